@@ -1,0 +1,12 @@
+// Clocks, in seconds.
+#pragma once
+
+#include <time.h>
+
+double wall_seconds(void);       // never steps back
+double thread_cpu_seconds(void); // of the calling thread
+
+struct timespec to_timespec(double seconds);
+
+// A signal may cut it short.
+void sleep_seconds(double seconds);

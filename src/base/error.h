@@ -1,0 +1,27 @@
+// Failures carry the exit code that they lead to, and a message that names the cause.
+#pragma once
+
+#include "base/text.h"
+
+enum exit_code {
+    EXIT_DONE = 0,
+    EXIT_DISAGREEMENT = 1,
+    EXIT_USAGE = 2,
+    EXIT_SYSTEM = 71, // MPI failed, or memory is short
+    EXIT_IO = 74,
+    EXIT_UNFINISHED = 75,
+};
+
+struct error {
+    enum exit_code code;
+    char message[1024];
+};
+
+PRINTF_LIKE(3) void set_error(struct error *error, enum exit_code code, const char *format, ...);
+
+// For `return FAIL(...)` in a function that returns whether it succeeded.
+#define FAIL(...) (set_error(__VA_ARGS__), false)
+#define FAIL_MEMORY(error) FAIL(error, EXIT_SYSTEM, "out of memory")
+
+// Writes "sqmpi: ...", and a newline, to stderr in one piece.
+PRINTF_LIKE(1) void say(const char *format, ...);

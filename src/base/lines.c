@@ -1,0 +1,108 @@
+#include "base/lines.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <string.h>
+
+static int next_byte(struct line_reader *reader) {
+    return reader->ahead_count ? reader->ahead[--reader->ahead_count] : getc_unlocked(reader->file);
+}
+
+// Without a byte order mark, UTF-16 shows by the zero in its first character.
+static void detect_encoding(struct line_reader *reader) {
+    const int first = getc_unlocked(reader->file);
+    const int second = first == EOF ? EOF : getc_unlocked(reader->file);
+    reader->ahead[1] = first;
+    reader->ahead[0] = second;
+    reader->ahead_count = 2;
+    if ((first == 0xFF && second == 0xFE) || (first > 0 && second == 0))
+        reader->encoding = ENCODING_UTF16_LE;
+    else if ((first == 0xFE && second == 0xFF) || (first == 0 && second > 0))
+        reader->encoding = ENCODING_UTF16_BE;
+    else
+        reader->encoding = ENCODING_UTF8;
+}
+
+// A byte of UTF-8, or a unit of UTF-16. Half a unit reads as zero, which is refused.
+static int next_unit(struct line_reader *reader) {
+    const int first = next_byte(reader);
+    if (reader->encoding == ENCODING_UTF8 || first == EOF)
+        return first;
+    const int second = next_byte(reader);
+    if (second == EOF)
+        return 0;
+    return reader->encoding == ENCODING_UTF16_LE ? first | second << 8 : first << 8 | second;
+}
+
+static size_t put_unit(const struct line_reader *reader, char *to, int unit) {
+    if (reader->encoding == ENCODING_UTF8 || unit < 0x80) {
+        to[0] = (char)unit;
+        return 1;
+    }
+    const size_t length = unit < 0x800 ? 2 : 3;
+    for (size_t i = length - 1; i > 0; i--, unit >>= 6)
+        to[i] = (char)(0x80 | (unit & 0x3F));
+    to[0] = (char)((length == 2 ? 0xC0 : 0xE0) | unit);
+    return length;
+}
+
+static void simplify_spaces(char *text) {
+    static const struct {
+        const char *from;
+        char to;
+    } changes[] = {{"\uFEFF", 0},   {"\u200B", 0},   {"\x1A", 0},     {"\u00A0", ' '},
+                   {"\u2002", ' '}, {"\u2003", ' '}, {"\u2007", ' '}, {"\u2009", ' '},
+                   {"\u202F", ' '}, {"\u3000", ' '}};
+    const size_t count = sizeof changes / sizeof *changes;
+    char *to = text;
+    for (const char *from = text; *from;) {
+        size_t i = *from >= ' ' && *from <= '~' ? count : 0;
+        while (i < count && strncmp(from, changes[i].from, strlen(changes[i].from)) != 0)
+            i++;
+        if (i == count) {
+            *to++ = *from++;
+            continue;
+        }
+        from += strlen(changes[i].from);
+        if (changes[i].to)
+            *to++ = changes[i].to;
+    }
+    *to = '\0';
+}
+
+enum line_outcome read_line(struct line_reader *reader, struct error *error) {
+    if (reader->encoding == ENCODING_UNKNOWN)
+        detect_encoding(reader);
+    reader->number++;
+    size_t length = 0;
+    int unit = next_unit(reader);
+    if (unit == '\n' && reader->after_return)
+        unit = next_unit(reader);
+    for (; unit != EOF && unit != '\n' && unit != '\r'; unit = next_unit(reader)) {
+        length += put_unit(reader, reader->text + length, unit);
+        if (length == 3 && memcmp(reader->text, "\uFEFF", 3) == 0)
+            length = 0;
+        if (unit == 0 || length > LONGEST_LINE) {
+            set_error(error, EXIT_USAGE, "%s, line %ld: %s", reader->name, reader->number,
+                      unit ? "a line may be 64 KiB at most" : "this is not text");
+            return LINE_FAILED;
+        }
+    }
+    reader->after_return = unit == '\r';
+    reader->text[length] = '\0';
+    simplify_spaces(reader->text);
+    if (ferror(reader->file)) {
+        set_error(error, errno == EISDIR ? EXIT_USAGE : EXIT_IO, "cannot read %s: %s", reader->name,
+                  strerror(errno));
+        return LINE_FAILED;
+    }
+    return unit == EOF && length == 0 ? LINE_END : LINE_READ;
+}
+
+char *trim(char *text) {
+    while (isspace((unsigned char)*text))
+        text++;
+    for (size_t length = strlen(text); length && isspace((unsigned char)text[length - 1]);)
+        text[--length] = '\0';
+    return text;
+}

@@ -1,0 +1,53 @@
+#include "base/text.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+bool append_text(char *text, size_t size, const char *format, ...) {
+    const size_t used = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(text + used, size - used, format, arguments);
+    va_end(arguments);
+    return length >= 0 && (size_t)length < size - used;
+}
+
+struct short_text describe_seconds(double seconds) {
+    struct short_text out = {0};
+    const double whole = floor(seconds), minutes = floor(whole / 60), hours = floor(minutes / 60);
+    if (seconds < 1)
+        APPEND(out.text, "%.0f ms", seconds * 1000);
+    else if (seconds < 60)
+        APPEND(out.text, "%.1f s", seconds);
+    else if (minutes < 60)
+        APPEND(out.text, "%.0f min %02.0f s", minutes, fmod(whole, 60));
+    else if (hours < 48)
+        APPEND(out.text, "%.0f h %02.0f min", hours, fmod(minutes, 60));
+    else
+        APPEND(out.text, "%.0f days %.0f h", floor(hours / 24), fmod(hours, 24));
+    return out;
+}
+
+struct short_text describe_bytes(double bytes) {
+    static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB"};
+    size_t unit = 0;
+    for (; bytes >= 1024 && unit + 1 < sizeof units / sizeof *units; unit++)
+        bytes /= 1024;
+    struct short_text out = {0};
+    APPEND(out.text, "%.*f %s", unit > 0 && bytes < 10, bytes, units[unit]);
+    return out;
+}
+
+struct short_text excerpt(const char *text) {
+    enum { LONGEST = 48 };
+    struct short_text out = {0};
+    for (; *text && strlen(out.text) < LONGEST; text++) {
+        const unsigned char byte = (unsigned char)*text;
+        APPEND(out.text, byte >= ' ' && byte <= '~' ? "%c" : "\\x%02X", byte);
+    }
+    if (*text)
+        APPEND(out.text, "...");
+    return out;
+}

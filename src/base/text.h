@@ -1,0 +1,24 @@
+// Bounded string building.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+// Appends to the string in `text`, which holds `size` bytes. False if it had to be cut short.
+PRINTF_LIKE(3) bool append_text(char *text, size_t size, const char *format, ...);
+#define APPEND(array, ...) append_text(array, sizeof(array), __VA_ARGS__)
+
+struct short_text {
+    char text[80];
+};
+
+// "850 ms", "12.3 s", "4 min 10 s", "3 h 05 min", "12 days 4 h".
+struct short_text describe_seconds(double seconds);
+
+// "512 KiB", "1.5 GiB".
+struct short_text describe_bytes(double bytes);
+
+// The start of some input, fit for a message: bytes that are not plain text become escapes.
+struct short_text excerpt(const char *text);
