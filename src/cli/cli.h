@@ -1,0 +1,40 @@
+// The commands, and what they are handed. They run on rank 0 alone.
+#pragma once
+
+#include "cli/options.h"
+#include "cluster/launcher.h"
+
+#include <stdio.h>
+
+struct cli {
+    struct options options;
+    char **argv;
+    struct launcher launcher;
+    struct link *link;
+    double started;
+    FILE *copy;            // of the results, for -o; opened by the first of them
+    char n_from_stdin[16]; // so that the resuming command can name it
+};
+
+// A failure with an empty message has been explained already, and only sets the exit code.
+typedef bool command_fn(struct cli *cli, struct error *error);
+
+#define FAIL_SILENTLY(error, code) FAIL(error, code, "%s", "")
+
+struct command {
+    const char *name, *operands, *summary;
+    const char *examples; // a line each
+    command_fn *run;
+};
+
+const struct command *command_at(enum command_id id);
+
+command_fn count_command, status_command;
+
+bool show_help(struct cli *cli, struct error *error);
+
+// N from -n, a bare argument or, failing those, a piped stdin.
+bool read_range(struct cli *cli, int least, struct range *range, struct error *error);
+
+// The problem that the options describe, for a board of this size.
+struct problem chosen_problem(const struct options *options, int n, enum question question);

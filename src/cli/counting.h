@@ -1,0 +1,34 @@
+// What the commands that count have in common: checkpoint names, ranges, and telling how it went.
+#pragma once
+
+#include "base/files.h"
+#include "cli/result.h"
+
+// One problem's run.
+struct counted {
+    struct path checkpoint; // empty for none
+    struct run_outcome outcome;
+    struct result result;
+    bool has_result; // complete or not; it may be there though the run failed
+};
+
+// Refuses options that do not go together, or with the range.
+bool check_counting_options(const struct cli *cli, struct range range, struct error *error);
+
+enum progress_style progress_style(const struct cli *cli);
+
+// When --max-time runs out, by wall_seconds().
+double deadline(const struct cli *cli);
+
+// Runs a problem to its end, or to a stop, which fails with EXIT_UNFINISHED. Prints no result.
+bool count_problem(struct cli *cli, const struct problem *problem, struct counted *counted,
+                   struct error *error);
+
+// The keys of describe_in_json, and those of the run.
+void describe_run_in_json(const struct cli *cli, const struct counted *counted, struct json *json);
+
+// Says on stderr what a finished run or shard took. Fails if its count contradicts the published.
+bool summarise(const struct cli *cli, const struct counted *counted, struct error *error);
+
+// Counts and prints each problem of the range.
+bool count_range(struct cli *cli, struct range range, enum question question, struct error *error);

@@ -1,0 +1,64 @@
+// sqmpi --help, for the program or one command.
+#include "cli/output.h"
+
+#include <string.h>
+
+enum { WIDTH = 80, INDENT = 24 };
+
+// Prints a term, and its explanation wrapped in a column beside it.
+static void print_entry(const char *term, const char *text, int indent) {
+    int column = printf("  %s", term);
+    if (column + 2 > indent) {
+        putchar('\n');
+        column = 0;
+    }
+    while (*text) {
+        const int length = (int)strcspn(text, " ");
+        if (column + 1 + length > WIDTH) {
+            putchar('\n');
+            column = 0;
+        }
+        column += printf("%*s%.*s", column < indent ? indent - column : 1, "", length, text);
+        text += length + (text[length] == ' ');
+    }
+    putchar('\n');
+}
+
+static void print_options(enum command_id command) {
+    for (int i = 0; option_at(i); i++) {
+        const struct option *const option = option_at(i);
+        if (!has_bit(option->commands, (int)command))
+            continue;
+        char term[128] = "";
+        if (option->letter)
+            APPEND(term, "-%c, ", option->letter);
+        APPEND(term, "--%s%s%s", option->name, option->value ? " " : "",
+               option->value ? option->value : "");
+        print_entry(term, option->help, INDENT);
+    }
+}
+
+bool show_help(struct cli *cli, struct error *error) {
+    const struct command *const command = command_at(cli->options.command);
+    if (cli->options.command_named) {
+        printf("Usage: sqmpi %s %s%s[OPTION...]\n\n", command->name, command->operands,
+               command->operands[0] ? " " : "");
+        print_entry("", command->summary, 4);
+    } else {
+        printf("Usage: sqmpi [COMMAND] [-n N] [OPTION...]\n\n"
+               "Counts the ways to place N non-attacking superqueens (queen plus knight), or\n"
+               "queens, on an N x N board. Run it alone, or under mpirun or srun. The same\n"
+               "command resumes a run that was stopped or killed.\n\n"
+               "Commands (`sqmpi COMMAND --help` says more):\n");
+        for (enum command_id id = 0; id < COMMAND_TOTAL; id++)
+            print_entry(command_at(id)->name, command_at(id)->summary, INDENT / 2 + 2);
+    }
+    printf("\nOptions of %s:\n", command->name);
+    print_options(cli->options.command);
+    printf("\nExamples:\n");
+    for (const char *line = command->examples; *line; line = strchr(line, '\n') + 1)
+        printf("  %.*s\n", (int)strcspn(line, "\n"), line);
+    printf("\nExit codes: 0 done, 1 a disagreement, 2 bad usage or input, 71 MPI or memory\n"
+           "failed, 74 reading or writing failed, 75 unfinished: run it again.\n");
+    return flush_stdout(error);
+}

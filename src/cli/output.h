@@ -1,0 +1,18 @@
+// Results: to stdout, and to the file of -o.
+#pragma once
+
+#include "cli/cli.h"
+
+// Refuses an -o that cannot be written, or that is a checkpoint. It changes nothing.
+bool check_output(const struct cli *cli, const char *checkpoint, struct error *error);
+
+// Writes and flushes, so that a later kill cannot take it back.
+PRINTF_LIKE(3) bool emit(struct cli *cli, struct error *error, const char *format, ...);
+
+bool close_output(struct cli *cli, struct error *error);
+
+// After unchecked writes to stdout, says whether they all got through.
+bool flush_stdout(struct error *error);
+
+// Adds a word to a shell command, quoted so that it stays one word of plain text.
+void append_shell_word(char *command, size_t size, const char *word);

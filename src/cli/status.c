@@ -1,0 +1,113 @@
+// sqmpi status
+#include "checkpoint/format.h"
+#include "checkpoint/writer.h"
+#include "cli/result.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <unistd.h>
+
+struct status {
+    const char *path;
+    struct contents contents;
+    struct result result;
+    bool live;
+    // For an unfinished run with some units done:
+    double core_seconds_left, workers;
+    struct projection count;
+};
+
+static bool has_forecast(const struct status *status) {
+    return !status->result.complete && status->result.totals.units_done > 0;
+}
+
+static void forecast(struct status *status) {
+    const struct totals *const totals = &status->result.totals;
+    const double units = status->result.plan.units;
+    const struct short_text field = field_of(status->contents.last_run, "workers");
+    const char *digits = field.text;
+    u128 workers;
+    status->workers = scan_decimal(&digits, &workers) && workers ? (double)workers : 1;
+    status->core_seconds_left = totals->core_seconds * (units / totals->units_done - 1);
+    status->count = project(totals->counts, units);
+}
+
+static bool print_json(struct cli *cli, const struct status *status, struct error *error) {
+    struct json json = {0};
+    describe_in_json(&status->result, &json);
+    json_text(&json, "checkpoint", status->path);
+    json_flag(&json, "running", status->live);
+    json_integer(&json, "runs", status->contents.runs);
+    if (has_forecast(status)) {
+        json_real(&json, "core_seconds_left", status->core_seconds_left);
+        json_real(&json, "seconds_left", status->core_seconds_left / status->workers);
+        json_estimate(&json, "projected_count", status->count.value);
+        json_estimate(&json, "projected_count_error", status->count.margin);
+    }
+    return emit(cli, error, "%s\n", json_finish(&json));
+}
+
+static bool print_text(struct cli *cli, const struct status *status, const char *verdict,
+                       struct error *error) {
+    const struct result *const result = &status->result;
+    const struct totals *const totals = &result->totals;
+    const char *const last_run = status->contents.last_run;
+    char text[2048] = "";
+    APPEND(text, "problem     %s\n", describe_problem(&result->plan.problem).text);
+    APPEND(text, "method      %s, plan version %d\n", result->plan.method->name,
+           result->plan.method->version);
+    APPEND(text, "state       %s\n",
+           result->complete ? "complete"
+           : status->live   ? "running"
+                            : "not running");
+    APPEND(text, "progress    %.1f%%, %" PRIu32 " of %" PRIu32 " units\n",
+           floor(1000.0 * totals->units_done / result->plan.units) / 10, totals->units_done,
+           result->plan.units);
+    APPEND(text, "core-hours  %.4f (%s)\n", totals->core_seconds / 3600,
+           describe_seconds(totals->core_seconds).text);
+    if (status->contents.runs)
+        APPEND(text, "runs        %u, the last from %s at commit %s on %s\n", status->contents.runs,
+               excerpt(field_of(last_run, "date").text).text,
+               excerpt(field_of(last_run, "commit").text).text, result->isa.text);
+    APPEND(text, "digest      %016" PRIx64 "\n", totals->digest);
+    if (has_forecast(status)) {
+        APPEND(text, "time left   about %s on %.0f worker%s (%.4f core-hours)\n",
+               describe_seconds(status->core_seconds_left / status->workers).text, status->workers,
+               status->workers > 1 ? "s" : "", status->core_seconds_left / 3600);
+        APPEND(text, "projected   %s\n", describe_projection(status->count).text);
+    }
+    if (result->complete)
+        APPEND(text, "count       %s\ncheck       %s\n", decimal(result->count).digits, verdict);
+    return emit(cli, error, "%s", text);
+}
+
+static bool report(struct cli *cli, struct status *status, struct error *error) {
+    const struct ledger *const ledger = &status->contents.ledger;
+    const struct short_text isa = field_of(status->contents.last_run, "isa");
+    status->contents.damage.torn_tail &= !status->live; // it may be saving at this moment
+    warn_of_damage(status->path, &status->contents.damage);
+    if (!make_result(&ledger->plan, &ledger->totals, isa.text, &status->result, error))
+        return false;
+    if (has_forecast(status))
+        forecast(status);
+    struct short_text verdict = {0};
+    const bool sound = !status->result.complete || judge_result(&status->result, &verdict, error);
+    return (cli->options.json ? print_json(cli, status, error)
+                              : print_text(cli, status, verdict.text, error)) &&
+           sound;
+}
+
+bool status_command(struct cli *cli, struct error *error) {
+    if (cli->options.operand_count != 1)
+        return FAIL(error, EXIT_USAGE, "status takes one checkpoint: sqmpi status FILE");
+    struct status status = {.path = cli->options.operands[0]};
+    const int fd = open_to_read(status.path, error);
+    if (fd < 0)
+        return false;
+    status.live = checkpoint_in_use(fd);
+    const bool ok =
+        load_checkpoint(fd, status.path, &status.contents, error) && report(cli, &status, error);
+    ledger_destroy(&status.contents.ledger);
+    close(fd);
+    return ok;
+}

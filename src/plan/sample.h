@@ -1,0 +1,18 @@
+// Estimates a total from a simple random sample of its terms.
+#pragma once
+
+struct sample {
+    double size, sum, squares;
+};
+
+struct projection {
+    double value;
+    double margin; // of a 95% confidence interval; infinite if the sample is too small to say
+};
+
+static inline void sample_add(struct sample *sample, double term) {
+    *sample = (struct sample){sample->size + 1, sample->sum + term, sample->squares + term * term};
+}
+
+// The sample must not be empty.
+struct projection project(struct sample sample, double population);
