@@ -1,0 +1,155 @@
+#!/usr/bin/env python3
+"""Times sqmpi, by itself or beside another program. docs/performance.md has the figures.
+
+    tests/bench/bench.py speed 19 20 24:20
+    tests/bench/bench.py speed 20 --piece queen --isa avx2 --beside 'other-counter {n}'
+    tests/bench/bench.py scaling 20
+
+A size N is a whole run. N:S is a shard of about S seconds, start-up included, scaled up to the
+whole. Beside another program, both run at once on one core, so that a noisy machine slows both.
+"""
+
+import argparse
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+from harness import ENVIRONMENT, MPIRUN, RIGGED, SQMPI
+
+
+@dataclass
+class Usage:
+    out: str
+    cpu: float
+    wall: float
+    mebibytes: float
+
+
+class Timed:
+    """A command that starts at once."""
+
+    def __init__(self, *command: object, core: int | None = None, **env: str) -> None:
+        pin = [] if core is None else ["taskset", "-c", core]
+        self.started = time.monotonic()
+        self.process = subprocess.Popen(
+            [str(word) for word in (*pin, *command)],
+            stdout=subprocess.PIPE,
+            text=True,
+            env={**ENVIRONMENT, **env},
+        )
+
+    def wait(self) -> Usage:
+        assert self.process.stdout
+        out = self.process.stdout.read()
+        _, status, usage = os.wait4(self.process.pid, 0)
+        self.process.returncode = os.waitstatus_to_exitcode(status)
+        if self.process.returncode not in (0, 75):
+            sys.exit(f"{self.process.args!r} failed")
+        wall = time.monotonic() - self.started
+        return Usage(out, usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024)
+
+
+def shard_for(problem: list[str], seconds: float) -> str:
+    """A shard that takes about so long, judged by a trial of at least one unit."""
+    for trial in (seconds / 8, seconds, 8 * seconds):
+        limit = ["--no-checkpoint", "--max-time", f"{trial}s"]
+        result = json.loads(Timed(SQMPI, *problem, *limit).wait().out)
+        if result["units_done"]:
+            units = max(1, round(seconds * result["units_done"] / result["core_seconds"]))
+            return f"0/{max(1, result['units_total'] // units)}"
+    sys.exit("one unit takes far longer than the shard should")
+
+
+def speed(options: argparse.Namespace, folder: Path) -> None:
+    for index, size in enumerate(options.sizes):
+        n, _, seconds = size.partition(":")
+        problem = [options.command, "-n", n, "--json", "-q", "--threads", "1"]
+        problem += ["--piece", options.piece, "--method", options.method, "--isa", options.isa]
+        shard = ["--shard", shard_for(problem, float(seconds))] if seconds else []
+        saving = ["--checkpoint", folder / f"{index}.ckpt.gz"]
+        ours = Timed(SQMPI, *problem, *shard, *saving, core=options.core)
+        other = options.beside and Timed(
+            *shlex.split(options.beside.format(n=n)), core=options.core
+        )
+        usage = ours.wait()
+        result = json.loads(usage.out)
+        whole = usage.cpu * result["units_total"] / result["units_done"]
+        line = f"{options.command} n={n} {options.piece} {result['method']} {result['isa']}: "
+        if shard:
+            line += f"{result['units_done']} units in {usage.cpu:.1f} s, extrapolated to "
+        line += f"{whole:.4g} core-seconds, {usage.mebibytes:.0f} MiB"
+        if other:
+            theirs = other.wait()
+            reported = re.search(r"([\d.e+]+) core-seconds", theirs.out)
+            their_whole = float(reported[1]) if reported else theirs.cpu
+            line += (
+                f"; beside it {their_whole:.4g}, which is {their_whole / whole:.2f} times as long"
+            )
+        print(line, flush=True)
+
+
+def scaling(options: argparse.Namespace, folder: Path) -> None:
+    """Wall time after start-up, as the program reports it; the best of three."""
+    for n in options.sizes:
+        problem = [SQMPI, "-n", n, "--piece", options.piece, "--json", "-q"]
+        ways = {
+            "1 thread": [*problem, "--threads", 1],
+            "2 threads": [*problem, "--threads", 2],
+            "2 ranks": [MPIRUN, "-np", 2, *problem],
+        }
+        runs: dict[str, list[dict[str, float]]] = {name: [] for name in ways}
+        for trial in range(3):
+            for name, command in ways.items():
+                saving = ["--checkpoint", folder / f"{n} {name} {trial}"]
+                runs[name].append(json.loads(Timed(*command, *saving).wait().out))
+        best = {name: min(run["wall_seconds"] for run in runs[name]) for name in ways}
+        for name in ways:
+            idle = min(1 - r["core_seconds"] / r["wall_seconds"] / r["threads"] for r in runs[name])
+            print(
+                f"n={n}, {name}: {best[name]:.2f} s, {best['1 thread'] / best[name]:.2f} times one;"
+                f" {idle:.2%} of the time went to anything but units, saving included"
+            )
+
+
+def master(_: argparse.Namespace, folder: Path) -> None:
+    """The bookkeeping alone, with 2^20 units that take no time."""
+    for ranks in (1, 2, 8):
+        path = folder / f"{ranks}.ckpt.gz"
+        command = [MPIRUN, "-np", ranks, RIGGED, "-n", 27, "--json", "-q", "--checkpoint", path]
+        # Rank 0's own thread would take nearly all units, and hide the cost of messages.
+        result = json.loads(Timed(*command, RIGGED="remote" if ranks > 1 else "empty").wait().out)
+        print(f"{ranks} ranks: {result['units_total'] / result['wall_seconds']:.0f} units a second")
+
+
+def main() -> None:
+    suites = {"speed": speed, "scaling": scaling, "master": master}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("suite", choices=suites)
+    parser.add_argument("sizes", nargs="*", default=["20"], metavar="N[:S]")
+    parser.add_argument("--command", default="count", help="count, classes or conflicts")
+    parser.add_argument("--piece", default="superqueen")
+    parser.add_argument("--method", default="auto")
+    parser.add_argument("--isa", default="auto")
+    parser.add_argument("--core", type=int, default=min(os.sched_getaffinity(0)))
+    parser.add_argument(
+        "--beside",
+        metavar="COMMAND",
+        help="{n} stands for N. If it prints 'X core-seconds', X stands for its whole run.",
+    )
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        suites[options.suite](options, Path(folder))
+
+
+if __name__ == "__main__":
+    main()

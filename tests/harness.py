@@ -1,0 +1,187 @@
+"""What the command-line and cluster tests share: the programs, launching them, and known counts."""
+
+import contextlib
+import functools
+import gzip
+import json
+import os
+import random
+import shutil
+import signal
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent
+ROOT = TESTS.parent
+BUILD = Path(os.environ.get("SQMPI_BUILD", ROOT / "build")).resolve()
+SQMPI = BUILD / "src" / "sqmpi"
+RIGGED = BUILD / "tests" / "sqmpi-rigged"
+MPIRUN = os.environ.get("SQMPI_MPIRUN", "mpirun")
+SEED = int(os.environ.get("SQMPI_TEST_SEED", "0"))
+SANITIZED = "ASAN_OPTIONS" in os.environ
+SUPERQUEENS, QUEENS = "A051223", "A000170"
+SEQUENCES = {"superqueen": SUPERQUEENS, "queen": QUEENS}
+
+# MPI stays on this machine, runs as root, needs no ssh, and may have more ranks than cores.
+ENVIRONMENT = {
+    **{key: value for key, value in os.environ.items() if not key.startswith("SLURM_")},
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_oob_tcp_if_include": "lo",
+    "OMPI_MCA_plm_rsh_agent": "false",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_hwloc_base_binding_policy": "none",
+    "PRTE_MCA_if_include": "lo",
+    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+    "HYDRA_LAUNCHER": "fork",
+    "HYDRA_IFACE": "lo",
+    "UCX_TLS": "self,sm",
+    "FI_PROVIDER": "shm",
+}
+
+
+@functools.cache
+def published(sequence):
+    """An OEIS sequence, by n, or by (n, k) where it has a k."""
+    terms = {}
+    for line in (TESTS / "fixtures" / "published.tsv").read_text().splitlines():
+        if line.startswith(sequence):
+            _, n, k, value = line.split("\t")
+            terms[int(n) if k == "-" else (int(n), int(k))] = int(value)
+    return terms
+
+
+@functools.cache
+def available_isas():
+    def runs(isa):
+        command = [SQMPI, "-n", "1", "--isa", isa]
+        done = subprocess.run(command, capture_output=True, env=ENVIRONMENT, check=False)
+        return done.returncode == 0
+
+    return [isa for isa in ("portable", "avx2", "avx512", "neon") if runs(isa)]
+
+
+def descendants(pid):
+    """Every process below one that a test started."""
+    found = []
+    for children in Path(f"/proc/{pid}/task").glob("*/children"):
+        with contextlib.suppress(OSError):
+            for child in map(int, children.read_text().split()):
+                found += [child, *descendants(child)]
+    return found
+
+
+def is_alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+def ranks_of(launcher):
+    """The process of each rank that a launcher has started so far."""
+    ranks = {}
+    for pid in descendants(launcher.pid):
+        with contextlib.suppress(OSError):
+            for entry in Path(f"/proc/{pid}/environ").read_bytes().split(b"\0"):
+                if entry.startswith((b"OMPI_COMM_WORLD_RANK=", b"PMI_RANK=")):
+                    ranks[int(entry.partition(b"=")[2])] = pid
+    return ranks
+
+
+def wait_until(condition, what, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            raise AssertionError(f"gave up waiting for {what}")
+        time.sleep(0.02)
+
+
+def kill_tree(process):
+    """Kills a started process and all below it, and waits until they are gone."""
+    if process.poll() is None:
+        pids = [*descendants(process.pid), process.pid]
+        for pid in pids:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+        wait_until(lambda: not any(map(is_alive, pids)), "killed processes to end")
+    process.communicate()
+
+
+class Case(unittest.TestCase):
+    """Each test runs in an empty folder of its own, with its own stream of random numbers."""
+
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="sqmpi-test-"))
+        self.addCleanup(shutil.rmtree, self.folder)
+        self.random = random.Random(f"{SEED} {self.id()}")
+
+    def start(self, *arguments, ranks=None, rigged=None, prefix=(), env=None, **options):
+        launcher = [MPIRUN, "-np", ranks] if ranks else []
+        command = [*prefix, *launcher, RIGGED if rigged else SQMPI, *arguments]
+        env = {**ENVIRONMENT, **({"RIGGED": rigged} if rigged else {}), **(env or {})}
+        if SANITIZED and (ranks or "SLURM_STEP_NUM_TASKS" in env):
+            env["ASAN_OPTIONS"] += ":fast_unwind_on_malloc=0"
+            env["LSAN_OPTIONS"] = f"suppressions={TESTS}/cluster/mpi-leaks.txt:print_suppressions=0"
+        pipe = subprocess.PIPE
+        options = {"stdin": subprocess.DEVNULL, "stdout": pipe, "stderr": pipe, **options}
+        process = subprocess.Popen(list(map(str, command)), cwd=self.folder, env=env, **options)
+        self.addCleanup(lambda: process.returncode is not None or kill_tree(process))
+        return process
+
+    def finish(self, process, code=0, stdin=None, seconds=600):
+        """Waits, checks the exit code unless it is None, and gives (stdout, stderr)."""
+        streams = process.communicate(stdin, timeout=seconds)
+        out, err = ((stream or b"").decode(errors="replace") for stream in streams)
+        self.assertNotIn("Sanitizer", err)
+        if code is not None:
+            self.assertEqual(process.returncode, code, f"{process.args}\n{out[:2000]}\n{err}")
+        return out, err
+
+    def sqmpi(self, *arguments, code=0, stdin=None, **options):
+        if stdin is not None:
+            options["stdin"] = subprocess.PIPE
+            stdin = stdin.encode() if isinstance(stdin, str) else stdin
+        return self.finish(self.start(*arguments, **options), code, stdin)
+
+    def out(self, *arguments, **options):
+        return self.sqmpi(*arguments, **options)[0]
+
+    def json(self, *arguments, **options):
+        return json.loads(self.out(*arguments, "--json", **options))
+
+    def assert_counts(self, n, *arguments, piece="superqueen", **options):
+        out, err = self.sqmpi("-n", n, "--piece", piece, *arguments, **options)
+        self.assertEqual(out, f"{published(SEQUENCES[piece])[n]}\n")
+        return err
+
+    def assert_refused(self, cause, *arguments, code=2, **options):
+        """The command fails, names the cause once, prints no result and changes no file."""
+        before = self.files()
+        out, err = self.sqmpi(*arguments, code=code, **options)
+        self.assertEqual(out, "")
+        self.assertIn(cause, err)
+        self.assertEqual(err.count("sqmpi: "), 1, err)
+        self.assertEqual(self.files(), before)
+
+    def files(self):
+        return {path.name: path.read_bytes() for path in self.folder.iterdir() if path.is_file()}
+
+    def text_of(self, checkpoint):
+        return gzip.decompress((self.folder / checkpoint).read_bytes()).decode()
+
+    def rewrite(self, checkpoint, text):
+        (self.folder / checkpoint).write_bytes(gzip.compress(text.encode()))
+
+    def units_done(self, checkpoint):
+        if not (self.folder / checkpoint).exists():
+            return 0
+        return self.json("status", checkpoint)["units_done"]
+
+    def await_progress(self, checkpoint, beyond=0):
+        wait_until(lambda: self.units_done(checkpoint) > beyond, "a save with new units")

@@ -1,0 +1,64 @@
+check = dependency('check', required: get_option('tests'))
+if not check.found()
+  subdir_done()
+endif
+
+with_program = get_option('mpi') != 'none'
+support = static_library(
+  'support',
+  'unit/oracle.c',
+  'unit/support.c',
+  include_directories: includes,
+  dependencies: check,
+  build_by_default: false,
+)
+
+units = {'api': [libsqmpi], 'checkpoint': [], 'halves': [], 'plan': []}
+if with_program
+  units += {'values': [cli]}
+endif
+foreach name, libraries : units
+  program = executable(
+    'test_' + name,
+    'unit/test_@0@.c'.format(name),
+    include_directories: includes,
+    dependencies: check,
+    link_with: [support, core, libraries],
+    build_by_default: false,
+  )
+  test(name, program, suite: 'unit', timeout: 900)
+endforeach
+
+if not with_program
+  subdir_done()
+endif
+
+rigged = executable(
+  'sqmpi-rigged',
+  main,
+  'rigged.c',
+  include_directories: includes,
+  link_with: cli,
+  link_args: ['-Wl,--wrap=choose_kernel', '-Wl,--wrap=count_unit'],
+)
+
+python = find_program('python3')
+scripts = {
+  'cli': ['checkpoints', 'counts', 'usage'],
+  'cluster': ['ranks'],
+  'install': ['install'],
+}
+foreach suite, names : scripts
+  foreach name : names
+    test(
+      name,
+      python,
+      args: ['-B', '-m', 'unittest', '@0@.test_@1@'.format(suite, name)],
+      workdir: meson.current_source_dir(),
+      env: {'SQMPI_BUILD': meson.project_build_root()},
+      depends: [sqmpi, rigged],
+      suite: suite,
+      timeout: 1800,
+    )
+  endforeach
+endforeach

@@ -1,0 +1,62 @@
+// Linked into sqmpi-rigged, a copy of the program with faults that tests can switch on. The linker
+// puts these functions in front of the real ones. RIGGED is the fault, and RIGGED_RANK, if it is
+// set, the only rank that has it.
+//
+//   miscount   the kernel is one off, as on a faulty CPU
+//   lie        the kernel is sound, but units come back with wrong tallies
+//   empty      units take no time, and their tally is 2^100 plus their number
+//   remote     the same, but rank 0 stalls, so that every unit crosses the link
+//   stall      a unit never finishes
+//   freeze     the whole process stops, as on a node that hangs
+//   starve     memory runs out after the first few units
+#include "base/clock.h"
+#include "cluster/launcher.h"
+#include "plan/plan.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+__typeof__(choose_kernel) __real_choose_kernel, __wrap_choose_kernel;
+__typeof__(count_unit) __real_count_unit, __wrap_count_unit;
+
+static bool rigged(const char *fault) {
+    const char *const chosen = getenv("RIGGED"), *const rank = getenv("RIGGED_RANK");
+    return chosen && strcmp(chosen, fault) == 0 &&
+           (!rank || strtol(rank, NULL, 10) == detect_launcher().rank);
+}
+
+static bool join_one_off(struct halves_workspace *workspace, struct join_rules rules,
+                         const struct half_list *top, const struct half_list *bottom,
+                         uint64_t *pairs) {
+    const bool ok = available_kernel(0)->join_halves(workspace, rules, top, bottom, pairs);
+    *pairs += *pairs > 0;
+    return ok;
+}
+
+const struct kernel *__wrap_choose_kernel(enum isa isa) {
+    static struct kernel faulty;
+    if (!rigged("miscount"))
+        return __real_choose_kernel(isa);
+    faulty = *available_kernel(0);
+    faulty.join_halves = join_one_off;
+    return &faulty;
+}
+
+bool __wrap_count_unit(const struct plan *plan, const struct counter *counter, void *state,
+                       const atomic_bool *cancel, struct record *record) {
+    if (rigged("empty") || (rigged("remote") && detect_launcher().rank > 0)) {
+        record->microseconds = 0;
+        record->tally[0] = ((u128)1 << 100) + record->unit;
+        return true;
+    }
+    if (rigged("freeze"))
+        (void)raise(SIGSTOP);
+    while ((rigged("stall") || rigged("remote")) && !atomic_load(cancel))
+        sleep_seconds(0.01);
+    if (rigged("starve") && record->unit >= 20)
+        return false;
+    const bool counted = __real_count_unit(plan, counter, state, cancel, record);
+    record->tally[0] += rigged("lie") ? plan->method->divisor : 0;
+    return counted;
+}

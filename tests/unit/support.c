@@ -1,0 +1,23 @@
+#include "support.h"
+
+#include <stdlib.h>
+
+struct random random_stream(int index) {
+    const char *const seed = getenv("SQMPI_TEST_SEED");
+    return (struct random){
+        scramble((seed ? (uint64_t)strtoull(seed, NULL, 10) << 32 : 0) + (uint64_t)index)};
+}
+
+int main(int argc, char **argv) {
+    (void)argc;
+    Suite *const suite = suite_create(argv[0]);
+    TCase *const tests = tcase_create("all");
+    tcase_set_timeout(tests, 600);
+    add_tests(tests);
+    suite_add_tcase(suite, tests);
+    SRunner *const runner = srunner_create(suite);
+    srunner_run_all(runner, CK_ENV);
+    const int failures = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+}

@@ -1,0 +1,31 @@
+// Shared by the unit tests. Each file defines add_tests, and is linked into a program of its own.
+#pragma once
+
+#include "base/bits.h"
+#include "base/wide.h"
+
+#include <check.h>
+
+void add_tests(TCase *tests);
+
+#define ASSERT_COUNT(found, expected)                                                              \
+    ck_assert_msg((found) == (expected), "%s is %s, not %s", #found, decimal(found).digits,        \
+                  decimal(expected).digits)
+
+// The same stream on every run. SQMPI_TEST_SEED picks another.
+struct random {
+    uint64_t state;
+};
+
+struct random random_stream(int index);
+
+static inline uint64_t random_bits(struct random *random) { return scramble(++random->state); }
+
+static inline int random_below(struct random *random, int limit) {
+    return (int)(random_bits(random) % (uint64_t)limit);
+}
+
+static inline u128 random_wide(struct random *random) {
+    const u128 high = random_bits(random);
+    return high << 64 | random_bits(random);
+}

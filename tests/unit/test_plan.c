@@ -1,0 +1,169 @@
+#include "base/subsets.h"
+#include "plan/ledger.h"
+#include "run/job.h"
+#include "run/schedule.h"
+#include "support.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static struct plan plan_for(int n) {
+    const struct problem problem = plain_problem(n, PIECE_SUPERQUEEN);
+    return make_plan(&problem, &halves_method);
+}
+
+START_TEST(subsets_come_in_order) {
+    ck_assert_uint_eq(binomial(32, 16), 601080390);
+    ck_assert_uint_eq(nth_subset(32, 16, 601080389), 0xFFFF0000);
+    uint64_t index = 0;
+    for (uint32_t subset = 0; subset < 1 << 12; subset++)
+        if (bit_count(subset) == _i)
+            ck_assert_uint_eq(nth_subset(12, _i, index++), subset);
+    ck_assert_uint_eq(index, binomial(12, _i));
+}
+END_TEST
+
+START_TEST(the_shuffle_takes_every_case_once) {
+    const struct plan plan = plan_for(_i);
+    bool *const seen = calloc(plan.cases, sizeof *seen);
+    ck_assert_ptr_nonnull(seen);
+    uint64_t different = 0;
+    for (uint64_t place = 0; place < plan.cases; place++) {
+        const uint64_t index = shuffled_case(&plan, place);
+        if (index < plan.cases && !seen[index]) {
+            seen[index] = true;
+            different++;
+        }
+    }
+    ck_assert_uint_eq(different, plan.cases);
+    free(seen);
+}
+END_TEST
+
+START_TEST(plans_have_enough_units) {
+    for (int m = 0; method_at(m); m++)
+        for (int n = 18; n <= MAX_N; n++) {
+            const struct problem problem = plain_problem(n, PIECE_QUEEN);
+            const uint32_t units = make_plan(&problem, method_at(m)).units;
+            ck_assert_uint_ge(units, bit_at(n >= 27 ? 19 : n >= 24 ? 15 : n >= 21 ? 12 : 8));
+            ck_assert_uint_le(units, 1 << 20);
+        }
+}
+END_TEST
+
+START_TEST(wide_numbers_print_and_read_back) {
+    ck_assert_str_eq(decimal(0).digits, "0");
+    ck_assert_str_eq(decimal((u128)1 << 64).digits, "18446744073709551616");
+    ck_assert_str_eq(decimal(~(u128)0).digits, "340282366920938463463374607431768211455");
+    struct random random = random_stream(0);
+    u128 read;
+    for (int shift = 0; shift < 128; shift++) {
+        const u128 value = random_wide(&random) >> shift;
+        const struct decimal text = decimal(value);
+        const char *cursor = text.digits;
+        ck_assert(scan_decimal(&cursor, &read) && !*cursor);
+        ASSERT_COUNT(read, value);
+    }
+    const char *too_big = "340282366920938463463374607431768211456";
+    ck_assert(!scan_decimal(&too_big, &read));
+}
+END_TEST
+
+START_TEST(wide_tallies_cross_messages) {
+    struct plan plan = plan_for(20);
+    plan.width = MAX_TALLY;
+    ck_assert_uint_le(record_words(&plan), MESSAGE_WORDS);
+    struct random random = random_stream(0);
+    struct record sent = {.unit = 7, .microseconds = UINT64_C(1) << 40}, received = {0};
+    for (int i = 0; i < MAX_TALLY; i++)
+        sent.tally[i] = random_wide(&random);
+    uint64_t words[MESSAGE_WORDS];
+    pack_record(&plan, &sent, words);
+    unpack_record(&plan, words, &received);
+    ck_assert(received.unit == sent.unit && received.microseconds == sent.microseconds);
+    ck_assert_mem_eq(received.tally, sent.tally, sizeof sent.tally);
+}
+END_TEST
+
+START_TEST(the_ledger_counts_a_unit_once) {
+    const struct plan plan = plan_for(12);
+    struct ledger ledger;
+    struct error error;
+    ck_assert(ledger_create(&ledger, &plan, &error));
+    struct record record = {.unit = 3, .tally = {(u128)1 << 127}};
+    ck_assert_int_eq(ledger_enter(&ledger, &record), ENTRY_NEW);
+    record.microseconds = 5;
+    ck_assert_int_eq(ledger_enter(&ledger, &record), ENTRY_CONFIRMED);
+    for (int bit = 0; bit < 128; bit++) {
+        const struct record altered = {.unit = 3, .tally = {record.tally[0] ^ (u128)1 << bit}};
+        ck_assert_int_eq(ledger_enter(&ledger, &altered), ENTRY_CONFLICTING);
+    }
+    u128 answer[MAX_TALLY];
+    ck_assert(final_tally(&plan, &ledger.totals, answer, &error));
+    ASSERT_COUNT(answer[0], (u128)1 << 127);
+    record.unit = 4;
+    ledger_enter(&ledger, &record);
+    ck_assert_msg(!final_tally(&plan, &ledger.totals, answer, &error), "overflow must be noticed");
+    ledger_destroy(&ledger);
+}
+END_TEST
+
+// Ranks answer in a random order, and some of them never do.
+START_TEST(the_schedule_finishes_despite_stalled_ranks) {
+    enum { UNITS = 300, RANKS = 6, ROOM = 4 * UNITS };
+    struct random random = random_stream(_i);
+    uint32_t units[UNITS];
+    for (uint32_t i = 0; i < UNITS; i++)
+        units[i] = 2 * i;
+    struct schedule schedule;
+    struct error error;
+    ck_assert(schedule_create(&schedule, units, UNITS, 2 * UNITS, RANKS, &error));
+    uint64_t held[RANKS][ROOM];
+    size_t count[RANKS], done = 0;
+    bool seen[2 * UNITS] = {0};
+    for (int rank = 0; rank < RANKS; rank++) {
+        schedule.ranks[rank].threads = 1 + random_below(&random, 3);
+        count[rank] = schedule_deal(&schedule, rank, held[rank], ROOM);
+    }
+    const int alive = 1 + random_below(&random, RANKS);
+    for (int step = 0; step < 100 * UNITS && schedule.finished < UNITS; step++) {
+        const int rank = random_below(&random, alive);
+        if (!count[rank])
+            continue;
+        const uint32_t unit = (uint32_t)held[rank][--count[rank]];
+        done += unit % 2 == 0 && !seen[unit];
+        seen[unit] = true;
+        schedule_finish(&schedule, rank, unit, 0.01);
+        count[rank] += schedule_deal(&schedule, rank, held[rank] + count[rank], ROOM - count[rank]);
+    }
+    ck_assert_uint_eq(done, UNITS);
+    ck_assert_uint_eq(schedule.finished, UNITS);
+    schedule_destroy(&schedule);
+}
+END_TEST
+
+START_TEST(error_bars_cover_the_truth_95_times_in_100) {
+    enum { TRIALS = 2000, POPULATION = 1000000 };
+    struct random random = random_stream(0);
+    int covered = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        struct sample sample = {0};
+        for (int i = 0; i < 30; i++)
+            sample_add(&sample, random_below(&random, 101));
+        const struct projection projection = project(sample, POPULATION);
+        covered += fabs(projection.value - 50.0 * POPULATION) <= projection.margin;
+    }
+    ck_assert(covered > TRIALS * 93 / 100 && covered < TRIALS * 97 / 100);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, subsets_come_in_order, 0, 13);
+    tcase_add_loop_test(tests, the_shuffle_takes_every_case_once, 4, 21);
+    tcase_add_test(tests, plans_have_enough_units);
+    tcase_add_test(tests, wide_numbers_print_and_read_back);
+    tcase_add_test(tests, wide_tallies_cross_messages);
+    tcase_add_test(tests, the_ledger_counts_a_unit_once);
+    tcase_add_loop_test(tests, the_schedule_finishes_despite_stalled_ranks, 0, 30);
+    tcase_add_test(tests, error_bars_cover_the_truth_95_times_in_100);
+}
