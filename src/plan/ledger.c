@@ -29,6 +29,14 @@ enum entry ledger_compare(const struct ledger *ledger, const struct record *reco
                : ENTRY_CONFLICTING;
 }
 
+void sample_record(const struct plan *plan, const struct record *record, struct sample *counts,
+                   struct sample *seconds) {
+    const double scale = unit_scale(plan, record->unit);
+    sample_add(counts,
+               scale * (double)tally_count(&plan->problem, record->tally) / plan->method->divisor);
+    sample_add(seconds, scale * (double)record->microseconds / 1e6);
+}
+
 enum entry ledger_enter(struct ledger *ledger, const struct record *record) {
     if (ledger_has(ledger, record->unit))
         return ledger_compare(ledger, record);
@@ -37,8 +45,7 @@ enum entry ledger_enter(struct ledger *ledger, const struct record *record) {
     totals->digest += ledger->fingerprints[record->unit];
     totals->units_done++;
     totals->core_seconds += (double)record->microseconds / 1e6;
-    sample_add(&totals->counts, (double)tally_count(&ledger->plan.problem, record->tally) /
-                                    ledger->plan.method->divisor);
+    sample_record(&ledger->plan, record, &totals->counts, &totals->seconds);
     for (int i = 0; i < ledger->plan.width; i++)
         totals->overflowed |=
             __builtin_add_overflow(totals->sum[i], record->tally[i], &totals->sum[i]);

@@ -11,7 +11,7 @@ struct totals {
     double core_seconds;
     uint64_t digest; // of the tallies, in any order
     u128 sum[MAX_TALLY];
-    struct sample counts; // of placements, by unit
+    struct sample counts, seconds; // by unit
     bool overflowed;
 };
 
@@ -28,6 +28,10 @@ void ledger_destroy(struct ledger *ledger);
 
 // What the record would be to the ledger.
 enum entry ledger_compare(const struct ledger *ledger, const struct record *record);
+
+// Adds a unit's placements and CPU time to samples that stand for all units.
+void sample_record(const struct plan *plan, const struct record *record, struct sample *counts,
+                   struct sample *seconds);
 
 // Only a new record changes the ledger.
 enum entry ledger_enter(struct ledger *ledger, const struct record *record);

@@ -33,6 +33,11 @@ uint64_t shuffled_case(const struct plan *plan, uint64_t place) {
     return place;
 }
 
+double unit_scale(const struct plan *plan, uint32_t unit) {
+    const uint64_t cases = plan->cases / plan->units + (unit < plan->cases % plan->units);
+    return (double)plan->cases / plan->units / (double)cases;
+}
+
 bool count_unit(const struct plan *plan, const struct counter *counter, void *state,
                 const atomic_bool *cancel, struct record *record) {
     const double start = thread_cpu_seconds();

@@ -51,6 +51,17 @@ START_TEST(plans_have_enough_units) {
 }
 END_TEST
 
+// If every case held one placement, the first units alone must project the number of cases.
+START_TEST(the_longer_early_units_do_not_bias_a_projection) {
+    const struct plan plan = plan_for(24);
+    struct sample counts = {0}, seconds = {0};
+    for (uint32_t unit = 0; unit < 10; unit++)
+        sample_record(&plan, &(struct record){unit, 1, {plan.cases / plan.units + 1}}, &counts,
+                      &seconds);
+    ck_assert_double_eq_tol(project(counts, plan.units).value, (double)plan.cases, 1);
+}
+END_TEST
+
 START_TEST(wide_numbers_print_and_read_back) {
     ck_assert_str_eq(decimal(0).digits, "0");
     ck_assert_str_eq(decimal((u128)1 << 64).digits, "18446744073709551616");
@@ -161,6 +172,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, subsets_come_in_order, 0, 13);
     tcase_add_loop_test(tests, the_shuffle_takes_every_case_once, 4, 21);
     tcase_add_test(tests, plans_have_enough_units);
+    tcase_add_test(tests, the_longer_early_units_do_not_bias_a_projection);
     tcase_add_test(tests, wide_numbers_print_and_read_back);
     tcase_add_test(tests, wide_tallies_cross_messages);
     tcase_add_test(tests, the_ledger_counts_a_unit_once);
