@@ -13,7 +13,7 @@ support = static_library(
   build_by_default: false,
 )
 
-units = {'api': [libsqmpi], 'checkpoint': [], 'halves': [], 'plan': []}
+units = {'api': [libsqmpi], 'checkpoint': [], 'colours': [], 'halves': [], 'plan': [], 'reader': []}
 if with_program
   units += {'values': [cli]}
 endif
@@ -39,12 +39,12 @@ rigged = executable(
   'rigged.c',
   include_directories: includes,
   link_with: cli,
-  link_args: ['-Wl,--wrap=choose_kernel', '-Wl,--wrap=count_unit'],
+  link_args: ['-Wl,--wrap=choose_kernel', '-Wl,--wrap=count_unit', '-Wl,--wrap=tabu_move'],
 )
 
 python = find_program('python3')
 scripts = {
-  'cli': ['checkpoints', 'counts', 'usage'],
+  'cli': ['check', 'checkpoints', 'conflicts', 'counts', 'formations', 'usage'],
   'cluster': ['ranks'],
   'install': ['install'],
 }

@@ -6,11 +6,12 @@
 //   lie        the kernel is sound, but units come back with wrong tallies
 //   empty      units take no time, and their tally is 2^100 plus their number
 //   remote     the same, but rank 0 stalls, so that every unit crosses the link
-//   stall      a unit never finishes
+//   stall      a unit never finishes, and the local search of `solve` finds nothing
 //   freeze     the whole process stops, as on a node that hangs
 //   starve     memory runs out after the first few units
 #include "base/clock.h"
 #include "cluster/launcher.h"
+#include "method/solve/tabu.h"
 #include "plan/plan.h"
 
 #include <signal.h>
@@ -19,6 +20,7 @@
 
 __typeof__(choose_kernel) __real_choose_kernel, __wrap_choose_kernel;
 __typeof__(count_unit) __real_count_unit, __wrap_count_unit;
+__typeof__(tabu_move) __real_tabu_move, __wrap_tabu_move;
 
 static bool rigged(const char *fault) {
     const char *const chosen = getenv("RIGGED"), *const rank = getenv("RIGGED_RANK");
@@ -59,4 +61,9 @@ bool __wrap_count_unit(const struct plan *plan, const struct counter *counter, v
     const bool counted = __real_count_unit(plan, counter, state, cancel, record);
     record->tally[0] += rigged("lie") ? plan->method->divisor : 0;
     return counted;
+}
+
+void __wrap_tabu_move(struct tabu *tabu) {
+    if (!rigged("stall"))
+        __real_tabu_move(tabu);
 }

@@ -104,7 +104,8 @@ struct published published_count(const struct problem *problem) {
     };
     for (size_t i = 0; i < sizeof sequences / sizeof *sequences; i++)
         if (sequences[i].piece == problem->piece && sequences[i].board == problem->board &&
-            problem->pieces == problem->n && problem->n <= sequences[i].length)
+            problem->pieces == problem->n && problem->question != QUESTION_SYMMETRIC &&
+            problem->n <= sequences[i].length)
             return (struct published){sequences[i].name, sequences[i].terms[problem->n - 1]};
     return (struct published){0};
 }

@@ -9,5 +9,5 @@ struct published {
     u128 count;
 };
 
-// The number of placements on the problem's board, whatever its question.
+// For conflicts it is the sum of a row.
 struct published published_count(const struct problem *problem);

@@ -29,12 +29,16 @@ struct command {
 
 const struct command *command_at(enum command_id id);
 
-command_fn count_command, status_command;
+command_fn count_command, classes_command, conflicts_command, list_command, solve_command,
+    check_command, attacks_command, status_command;
 
 bool show_help(struct cli *cli, struct error *error);
 
 // N from -n, a bare argument or, failing those, a piped stdin.
 bool read_range(struct cli *cli, int least, struct range *range, struct error *error);
+
+// The same, for a command that takes no range.
+bool read_size(struct cli *cli, int *n, struct error *error);
 
 // The problem that the options describe, for a board of this size.
 struct problem chosen_problem(const struct options *options, int n, enum question question);

@@ -7,6 +7,32 @@ static const struct command commands[COMMAND_TOTAL] = {
                        "mpirun -np 256 sqmpi -n 24\n"
                        "sqmpi -n 24 --shard 3/100 --max-time 8h\n",
                        count_command},
+    [COMMAND_CLASSES] = {"classes", "-n N",
+                         "Count the classes under the square's eight symmetries.",
+                         "sqmpi classes -n 8 --piece queen\n", classes_command},
+    [COMMAND_CONFLICTS] =
+        {"conflicts", "-n N",
+         "Count the solutions by their conflicts once the board is wrapped into a torus.",
+         "sqmpi conflicts -n 14\n"
+         "sqmpi conflicts -n 0..14 --by largest --format bfile\n",
+         conflicts_command},
+    [COMMAND_LIST] = {"list", "-n N", "Print the placements, in lexicographic order.",
+                      "sqmpi list -n 10 --format board\n"
+                      "sqmpi list -n 8 --piece queen --fundamental --format svg >8.svg\n",
+                      list_command},
+    [COMMAND_SOLVE] = {"solve", "-n N",
+                       "Prove the most pieces that fit, within 10 s by default, and draw them.",
+                       "sqmpi solve -n 9\n"
+                       "sqmpi solve -n 12 --board torus --piece queen\n",
+                       solve_command},
+    [COMMAND_CHECK] =
+        {"check", "[FILE]",
+         "Say whether placements are valid: columns, pairs, chess squares or diagrams.",
+         "echo 2-4-1-3 | sqmpi check --piece queen\n"
+         "sqmpi list -n 11 --format board | sqmpi check --board torus\n",
+         check_command},
+    [COMMAND_ATTACKS] = {"attacks", "-n N ROW,COL", "Draw a piece's zone of power.",
+                         "sqmpi attacks -n 7 4,4\n", attacks_command},
     [COMMAND_STATUS] = {"status", "FILE", "Show how far a checkpoint has come, even a live one.",
                         "sqmpi status sqmpi-superqueen-24.ckpt.gz\n", status_command},
 };

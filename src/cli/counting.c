@@ -18,6 +18,11 @@ bool check_counting_options(const struct cli *cli, struct range range, struct er
     if (is_partial(options) && options->no_checkpoint)
         return FAIL(error, EXIT_USAGE,
                     "a shard's only result is its checkpoint, so --no-checkpoint would lose it");
+    if (range.first < range.last && options->pieces >= 0 && options->method &&
+        options->method != &backtrack_method)
+        return FAIL(error, EXIT_USAGE,
+                    "the %s method needs N pieces, so it cannot do a range with -k",
+                    options->method->name);
     if (range.is_range && (options->checkpoint || options->shard.count))
         return FAIL(error, EXIT_USAGE,
                     "%s is for one problem, and a range is several, each with its own checkpoint",
@@ -30,7 +35,13 @@ static struct path checkpoint_name(const struct options *options, const struct p
     if (options->no_checkpoint)
         return name;
     if (options->checkpoint) {
-        APPEND(name.text, "%s", options->checkpoint);
+        const char *const given = options->checkpoint;
+        const char *const ending =
+            given + strlen(given) - strnlen(given, strlen(CHECKPOINT_ENDING));
+        const int stem =
+            (int)(strcmp(ending, CHECKPOINT_ENDING) == 0 ? ending - given : (long)strlen(given));
+        APPEND(name.text, "%.*s%s%s", stem, given,
+               problem->question == QUESTION_SYMMETRIC ? "-symmetric" : "", given + stem);
         return name;
     }
     APPEND(name.text, "sqmpi-%s-%d", piece_name(problem->piece), problem->n);
@@ -40,7 +51,7 @@ static struct path checkpoint_name(const struct options *options, const struct p
         APPEND(name.text, "-k%d", problem->pieces);
     if (problem->question != QUESTION_COUNT)
         APPEND(name.text, "-%s", question_name(problem->question));
-    if (options->method)
+    if (options->method && problem->question != QUESTION_SYMMETRIC)
         APPEND(name.text, "-%s", options->method->name);
     if (is_partial(options))
         APPEND(name.text, "-shard-%" PRIu32 "-of-%" PRIu32, options->shard.index,
@@ -52,7 +63,7 @@ static struct path checkpoint_name(const struct options *options, const struct p
 // Boards too small for a method are left to backtracking, so that a range can start at 1.
 static bool choose_method(const struct options *options, const struct problem *problem,
                           const struct method **method, struct error *error) {
-    *method = options->method;
+    *method = problem->question == QUESTION_SYMMETRIC ? NULL : options->method;
     if (!*method || !(*method)->objection(problem))
         return true;
     struct problem larger = *problem;
@@ -109,10 +120,8 @@ bool count_problem(struct cli *cli, const struct problem *problem, struct counte
         .progress = progress_style(cli),
     };
     if (!choose_method(options, problem, &request.method, error) ||
-        !check_output(cli, request.checkpoint, error))
+        !check_output(cli, request.checkpoint, error) || !stop_on_signals(error))
         return false;
-    if (!catch_stop_signals())
-        return FAIL(error, EXIT_SYSTEM, "cannot catch signals");
     const struct run_outcome *const outcome = &counted->outcome;
     const bool ran = run_count(cli->link, &request, &counted->outcome, error);
     if (!ran && (!outcome->plan.method || !is_complete(&outcome->plan, &outcome->totals) ||
@@ -162,7 +171,7 @@ bool summarise(const struct cli *cli, const struct counted *counted, struct erro
     if (!cli->options.quiet)
         say("%s", line);
     struct short_text verdict;
-    if (!counted->result.complete)
+    if (!counted->result.complete || outcome->plan.problem.question == QUESTION_SYMMETRIC)
         return true;
     if (!judge_result(&counted->result, &verdict, error))
         return false;
@@ -183,12 +192,6 @@ static bool print_counted(struct cli *cli, const struct counted *counted, bool i
 }
 
 bool count_range(struct cli *cli, struct range range, enum question question, struct error *error) {
-    for (int n = range.first; n <= range.last; n++) {
-        const struct problem problem = chosen_problem(&cli->options, n, question);
-        const struct method *method;
-        if (!choose_method(&cli->options, &problem, &method, error))
-            return false;
-    }
     for (int n = range.first; n <= range.last; n++) {
         const struct problem problem = chosen_problem(&cli->options, n, question);
         struct counted counted;

@@ -23,7 +23,7 @@ static bool occupy_standard_streams(void) {
 static bool prepare_process(const struct launcher *launcher, struct error *error) {
     // Failed writes are reported where they happen, after the work is saved.
     return (occupy_standard_streams() && signal(SIGPIPE, SIG_IGN) != SIG_ERR &&
-            signal(SIGXFSZ, SIG_IGN) != SIG_ERR && (!launcher->name || catch_stop_signals())) ||
+            signal(SIGXFSZ, SIG_IGN) != SIG_ERR && (!launcher->name || stop_on_signals(error))) ||
            FAIL(error, EXIT_SYSTEM, "cannot set up signals and standard streams");
 }
 

@@ -20,25 +20,34 @@ static bool set_piece(struct options *options, const char *value, struct error *
     return true;
 }
 
-#define METHODS "auto|halves|backtrack"
+#define METHODS "auto|halves|colours|backtrack"
 
 static bool set_method(struct options *options, const char *value, struct error *error) {
     int choice;
+    if (parse_choice(value, "", "colors", &choice, error))
+        value = "colours";
     if (!parse_choice(value, "--method", METHODS, &choice, error))
         return false;
     options->method = choice ? method_at(choice - 1) : NULL;
     return true;
 }
 
+// The choices are in the order of the field's enum, from `first` on.
+#define CHOICE(field, type, choices, first)                                                        \
+    static bool set_##field(struct options *options, const char *value, struct error *error) {     \
+        int choice;                                                                                \
+        const bool known = parse_choice(value, "--" #field, choices, &choice, error);              \
+        options->field = (type)(choice + (first));                                                 \
+        return known;                                                                              \
+    }
 #define ISAS "auto|portable|avx2|avx512|neon"
-
-static bool set_isa(struct options *options, const char *value, struct error *error) {
-    int choice;
-    if (!parse_choice(value, "--isa", ISAS, &choice, error))
-        return false;
-    options->isa = (enum isa)choice;
-    return true;
-}
+#define BOARDS "plain|torus"
+#define FORMATS "columns|pairs|board|svg|rows|bfile"
+#define TRIANGLES "conflicts|engaged|components|largest"
+CHOICE(isa, enum isa, ISAS, 0)
+CHOICE(board, enum board, BOARDS, 0)
+CHOICE(format, enum format, FORMATS, FORMAT_COLUMNS)
+CHOICE(by, enum statistic, TRIANGLES, 0)
 
 static bool set_int(int *field, const char *value, const char *what, uint64_t least, uint64_t most,
                     struct error *error) {
@@ -51,6 +60,18 @@ static bool set_int(int *field, const char *value, const char *what, uint64_t le
 
 static bool set_threads(struct options *options, const char *value, struct error *error) {
     return set_int(&options->threads, value, "--threads", 1, MAX_THREADS, error);
+}
+
+static bool set_pieces(struct options *options, const char *value, struct error *error) {
+    return set_int(&options->pieces, value, "K", 0, (uint64_t)MAX_N * MAX_N, error);
+}
+
+static bool set_engaged(struct options *options, const char *value, struct error *error) {
+    return set_int(&options->engaged, value, "--engaged", 0, MAX_N, error);
+}
+
+static bool set_limit(struct options *options, const char *value, struct error *error) {
+    return parse_number(value, "--limit", 0, INT64_MAX, &options->limit, error);
 }
 
 static bool set_file(const char **field, const char *value, const char *what, struct error *error) {
@@ -86,20 +107,37 @@ static bool set_shard(struct options *options, const char *value, struct error *
         return options->field = true;                                                              \
     }
 FLAG(no_checkpoint)
+FLAG(fundamental)
 FLAG(json)
 FLAG(quiet)
 FLAG(help)
 FLAG(version)
 
 #define FOR(command) (1U << COMMAND_##command)
-#define RUNS FOR(COUNT)
+#define RUNS (FOR(COUNT) | FOR(CLASSES) | FOR(CONFLICTS))
+#define BOARD_WORK (RUNS | FOR(LIST) | FOR(SOLVE) | FOR(CHECK) | FOR(ATTACKS))
 #define EVERY UINT32_MAX
 
 static const struct option table[] = {
-    {"size", 'n', VALUE_TEXT, "N", RUNS, set_n,
+    {"size", 'n', VALUE_TEXT, "N", BOARD_WORK, set_n,
      "The board is N x N, from 1 to 32. A count also takes a range, A..B."},
-    {"piece", 0, VALUE_CHOICE, "superqueen|queen", RUNS, set_piece,
-     "A superqueen, or amazon, also moves as a knight. It is the default."},
+    {"piece", 0, VALUE_CHOICE, "superqueen|queen", BOARD_WORK, set_piece,
+     "A superqueen, or amazon, also moves as a knight. It is the default, except for conflicts."},
+    {"board", 0, VALUE_CHOICE, BOARDS, BOARD_WORK, set_board,
+     "On the torus every move wraps, the knight's too."},
+    {"pieces", 'k', VALUE_TEXT, "K", RUNS | FOR(LIST), set_pieces,
+     "Place K pieces anywhere on the board, instead of N."},
+    {"by", 0, VALUE_CHOICE, TRIANGLES, FOR(CONFLICTS), set_by,
+     "Which triangle: OEIS A181499 to A181502. The default is engaged."},
+    {"format", 0, VALUE_CHOICE, FORMATS, FOR(LIST) | FOR(CONFLICTS), set_format,
+     "For list: columns (the default, or pairs with -k), pairs, board or svg. For conflicts: rows "
+     "(the default) or bfile."},
+    {"fundamental", 0, VALUE_NONE, NULL, FOR(LIST), set_fundamental,
+     "Keep only the least placement of each symmetry class."},
+    {"engaged", 0, VALUE_TEXT, "K", FOR(LIST), set_engaged,
+     "Keep only those in which K queens conflict once the board is wrapped; svg draws the "
+     "conflicts."},
+    {"limit", 0, VALUE_TEXT, "K", FOR(LIST), set_limit, "Stop after K placements."},
     {"method", 0, VALUE_CHOICE, METHODS, RUNS, set_method,
      "auto takes the checkpoint's method, or else the fastest."},
     {"isa", 0, VALUE_CHOICE, ISAS, RUNS, set_isa,
@@ -113,7 +151,7 @@ static const struct option table[] = {
     {"no-checkpoint", 0, VALUE_NONE, NULL, RUNS, set_no_checkpoint, "Read and write none."},
     {"save-every", 0, VALUE_TEXT, "D", RUNS, set_save_every,
      "The time between saves; the default is 5s."},
-    {"max-time", 0, VALUE_TEXT, "D", RUNS, set_max_time,
+    {"max-time", 0, VALUE_TEXT, "D", RUNS | FOR(SOLVE), set_max_time,
      "Stop after so long: 90s, 15m, 23h30m, 23:30:00 or 1-12:00:00."},
     {"shard", 0, VALUE_TEXT, "I/M", RUNS, set_shard,
      "Count only the units whose number is I mod M, save them, and print no count."},

@@ -1,12 +1,29 @@
 // The one table of options. Parsing, help, the manual page and completion all read it.
 #pragma once
 
+#include "board/conflicts.h"
 #include "cli/values.h"
 
 enum command_id {
     COMMAND_COUNT,
+    COMMAND_CLASSES,
+    COMMAND_CONFLICTS,
+    COMMAND_LIST,
+    COMMAND_SOLVE,
+    COMMAND_CHECK,
+    COMMAND_ATTACKS,
     COMMAND_STATUS,
     COMMAND_TOTAL,
+};
+
+enum format {
+    FORMAT_DEFAULT,
+    FORMAT_COLUMNS,
+    FORMAT_PAIRS,
+    FORMAT_BOARD,
+    FORMAT_SVG,
+    FORMAT_ROWS,
+    FORMAT_BFILE
 };
 
 // What was typed. A field that was not given is zero or NULL, unless it says otherwise.
@@ -29,7 +46,11 @@ struct options {
     double max_time;   // -1
     struct shard shard;
     const char *output;
-    bool json, quiet, help, version;
+    enum format format;
+    enum statistic by; // STATISTIC_ENGAGED
+    uint64_t limit;    // UINT64_MAX
+    int engaged;       // -1
+    bool fundamental, json, quiet, help, version;
 };
 
 enum value_kind { VALUE_NONE, VALUE_TEXT, VALUE_CHOICE, VALUE_FILE };

@@ -3,6 +3,7 @@
 #include "base/files.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdarg.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -41,6 +42,11 @@ bool check_output(const struct cli *cli, const char *checkpoint, struct error *e
 
 bool flush_stdout(struct error *error) {
     return (fflush(stdout) == 0 && !ferror(stdout)) || cannot_write("to stdout", errno, error);
+}
+
+bool flush_stream(struct error *error) {
+    struct pollfd reader = {.fd = STDOUT_FILENO};
+    return flush_stdout(error) || (poll(&reader, 1, 0) > 0 && FAIL_SILENTLY(error, EXIT_DONE));
 }
 
 static bool write_copy(struct cli *cli, const char *text, struct error *error) {

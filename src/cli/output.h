@@ -14,5 +14,8 @@ bool close_output(struct cli *cli, struct error *error);
 // After unchecked writes to stdout, says whether they all got through.
 bool flush_stdout(struct error *error);
 
+// The same, for output that readers often leave early: a closed pipe fails silently, with exit 0.
+bool flush_stream(struct error *error);
+
 // Adds a word to a shell command, quoted so that it stays one word of plain text.
 void append_shell_word(char *command, size_t size, const char *word);

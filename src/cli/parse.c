@@ -87,6 +87,9 @@ bool parse_options(int argc, char **argv, struct options *options, struct error 
     *options = (struct options){.operands = calloc((size_t)argc + 1, sizeof(char *)),
                                 .piece = -1,
                                 .pieces = -1,
+                                .by = STATISTIC_ENGAGED,
+                                .limit = UINT64_MAX,
+                                .engaged = -1,
                                 .save_every = DEFAULT_SAVE_EVERY,
                                 .max_time = -1};
     if (!options->operands)

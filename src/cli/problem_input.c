@@ -48,6 +48,15 @@ bool read_range(struct cli *cli, int least, struct range *range, struct error *e
                 : read_from_stdin(cli, least, range, error);
 }
 
+bool read_size(struct cli *cli, int *n, struct error *error) {
+    struct range range;
+    if (!read_range(cli, 1, &range, error))
+        return false;
+    *n = range.first;
+    return !range.is_range || FAIL(error, EXIT_USAGE, "%s takes one N, not a range",
+                                   command_at(cli->options.command)->name);
+}
+
 struct problem chosen_problem(const struct options *options, int n, enum question question) {
     const enum piece usual = question == QUESTION_CONFLICTS ? PIECE_QUEEN : PIECE_SUPERQUEEN;
     return (struct problem){.n = n,

@@ -5,6 +5,34 @@
 #include <inttypes.h>
 #include <math.h>
 
+static const u128 *row_of(const struct result *result, enum statistic statistic) {
+    return result->answer + (int)statistic * (result->plan.problem.n + 1);
+}
+
+// What must hold of any finished row of conflicts. Its sum is judged like any count.
+static bool check_rows(const struct result *result, struct error *error) {
+    const struct problem *const problem = &result->plan.problem;
+    u128 moments[STATISTICS] = {0};
+    const char *fault = NULL;
+    for (enum statistic statistic = 0; statistic < STATISTICS; statistic++) {
+        u128 sum = 0;
+        for (int k = 0; k <= problem->n; k++) {
+            sum += row_of(result, statistic)[k];
+            moments[statistic] += row_of(result, statistic)[k] * (unsigned)k;
+        }
+        fault = sum != result->count ? "the four triangles have different sums" : fault;
+    }
+    const u128 *const engaged = row_of(result, STATISTIC_ENGAGED);
+    if (!fault && (engaged[1] || (problem->n > 1 && engaged[2])))
+        fault = "a solution has exactly one or two engaged queens";
+    if (!fault &&
+        moments[STATISTIC_CONFLICTS] + moments[STATISTIC_COMPONENTS] != moments[STATISTIC_ENGAGED])
+        fault = "conflicts are not engaged queens less components, in total";
+    return !fault ||
+           FAIL(error, EXIT_DISAGREEMENT, "row %d fails its self-check, so some unit is wrong: %s",
+                problem->n, fault);
+}
+
 bool make_result(const struct plan *plan, const struct totals *totals, const char *isa,
                  struct result *result, struct error *error) {
     *result = (struct result){.plan = *plan,
@@ -16,7 +44,13 @@ bool make_result(const struct plan *plan, const struct totals *totals, const cha
     if (!final_tally(plan, totals, result->answer, error))
         return false;
     result->count = tally_count(&plan->problem, result->answer);
-    return true;
+    return plan->problem.question != QUESTION_CONFLICTS || check_rows(result, error);
+}
+
+void describe_rows_in_json(const struct result *result, struct json *json) {
+    for (enum statistic statistic = 0; statistic < STATISTICS; statistic++)
+        json_counts(json, statistic_name(statistic), row_of(result, statistic),
+                    result->plan.problem.n + 1);
 }
 
 void describe_in_json(const struct result *result, struct json *json) {
@@ -35,6 +69,10 @@ void describe_in_json(const struct result *result, struct json *json) {
                   : published.count == result->count ? "agrees"
                                                      : "differs");
     }
+    if (result->complete && problem->question == QUESTION_CONFLICTS)
+        describe_rows_in_json(result, json);
+    if (result->complete && problem->question == QUESTION_SYMMETRIC)
+        json_count(json, "quarter_turn", result->answer[1]);
     json_integer(json, "units_done", result->totals.units_done);
     json_integer(json, "units_total", result->plan.units);
     json_real(json, "core_seconds", result->totals.core_seconds);
@@ -45,8 +83,31 @@ void describe_in_json(const struct result *result, struct json *json) {
     json_text(json, "digest", digest);
 }
 
+bool check_row_format(const struct options *options, struct error *error) {
+    return !options->format || options->format == FORMAT_ROWS || options->format == FORMAT_BFILE ||
+           FAIL(error, EXIT_USAGE, "--format for conflicts is rows or bfile");
+}
+
+static bool print_row(struct cli *cli, const struct result *result, struct error *error) {
+    const int n = result->plan.problem.n;
+    char text[(MAX_N + 1) * 64] = "";
+    for (int k = 0; k <= n; k++) {
+        const struct decimal entry = decimal(row_of(result, cli->options.by)[k]);
+        if (cli->options.format == FORMAT_BFILE)
+            APPEND(text, "%d %s\n", n * (n + 1) / 2 + k, entry.digits);
+        else
+            APPEND(text, "%s%c", entry.digits, k < n ? ' ' : '\n');
+    }
+    return emit(cli, error, "%s", text);
+}
+
 bool print_result(struct cli *cli, const struct result *result, bool in_range,
                   struct error *error) {
+    if (result->plan.problem.question == QUESTION_CONFLICTS)
+        return print_row(cli, result, error);
+    if (result->plan.problem.question == QUESTION_SYMMETRIC)
+        return emit(cli, error, "half-turn %s\nquarter-turn %s\n",
+                    decimal(result->answer[0]).digits, decimal(result->answer[1]).digits);
     if (in_range)
         return emit(cli, error, "%d %s\n", result->plan.problem.n, decimal(result->count).digits);
     return emit(cli, error, "%s\n", decimal(result->count).digits);

@@ -20,6 +20,12 @@ bool make_result(const struct plan *plan, const struct totals *totals, const cha
 // The keys that every JSON object about a count has.
 void describe_in_json(const struct result *result, struct json *json);
 
+// The rows of all four conflict triangles.
+void describe_rows_in_json(const struct result *result, struct json *json);
+
+// Refuses a --format that is not one for conflicts.
+bool check_row_format(const struct options *options, struct error *error);
+
 // Prints a complete result as text. `in_range` gives the form for one of many.
 bool print_result(struct cli *cli, const struct result *result, bool in_range, struct error *error);
 

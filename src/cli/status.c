@@ -28,7 +28,8 @@ static void forecast(struct status *status) {
     const char *digits = field.text;
     u128 workers;
     status->workers = scan_decimal(&digits, &workers) && workers ? (double)workers : 1;
-    status->core_seconds_left = totals->core_seconds * (units / totals->units_done - 1);
+    status->core_seconds_left =
+        project(totals->seconds, units).value * (1 - totals->units_done / units);
     status->count = project(totals->counts, units);
 }
 

@@ -175,9 +175,8 @@ void cluster_leave(struct link *link, int exit_code) {
     struct error error;
     pthread_t watchdog;
     bool ok = link->rank > 0 || dismiss_workers(link, &error);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the thread outlives every variable here
-    if (ok && link->rank == 0 &&
-        !pthread_create(&watchdog, NULL, end_if_stuck, (void *)(intptr_t)exit_code))
+    void *const code = (void *)(intptr_t)exit_code; // NOLINT: the thread outlives every variable
+    if (ok && link->rank == 0 && pthread_create(&watchdog, NULL, end_if_stuck, code) == 0)
         pthread_detach(watchdog);
     ok = ok && close_channel(link->channel, &error);
     if (!ok) {

@@ -58,6 +58,10 @@ struct half_group {
     uint32_t columns; // of those rows, COLUMN_BITS each, row 0 lowest
 };
 
+static inline int column_in(uint32_t columns, int row) {
+    return (int)(columns >> row * COLUMN_BITS & 31);
+}
+
 // Signatures, with the halves that share their inner queens next to each other.
 struct half_list {
     struct half_frame frame;

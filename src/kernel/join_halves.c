@@ -172,7 +172,7 @@ static struct side room_for(struct join *join, struct buffer *buffer, const stru
 }
 
 ALWAYS_INLINE int next_column(const struct side *side, size_t group) {
-    return side->groups[group].columns >> side->depth * COLUMN_BITS & 31;
+    return column_in(side->groups[group].columns, side->depth);
 }
 
 // Removes the first `count` groups of `rest`, and returns them.
@@ -366,8 +366,8 @@ struct shadow {
 };
 
 ALWAYS_INLINE bool under_leap(const struct half_group *group, const struct shadow *shadow) {
-    return has_bit(shadow->leaps[0], group->columns & 31) |
-           has_bit(shadow->leaps[1], group->columns >> COLUMN_BITS & 31);
+    return has_bit(shadow->leaps[0], column_in(group->columns, 0)) |
+           has_bit(shadow->leaps[1], column_in(group->columns, 1));
 }
 
 // Signatures say nothing of knight's moves, but the groups do.

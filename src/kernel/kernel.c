@@ -3,8 +3,12 @@
 #define DECLARE_LOOPS(suffix)                                                                      \
     list_halves_fn list_halves_##suffix;                                                           \
     sift_halves_fn sift_halves_##suffix;                                                           \
-    join_halves_fn join_halves_##suffix
-#define LOOPS(suffix) list_halves_##suffix, sift_halves_##suffix, join_halves_##suffix
+    join_halves_fn join_halves_##suffix;                                                           \
+    search_colour_fn search_colour_##suffix;                                                       \
+    pair_colours_fn pair_colours_##suffix
+#define LOOPS(suffix)                                                                              \
+    list_halves_##suffix, sift_halves_##suffix, join_halves_##suffix, search_colour_##suffix,      \
+        pair_colours_##suffix
 
 static bool always(void) { return true; }
 

@@ -1,6 +1,7 @@
 // The hot loops, built once for each instruction set and chosen at run time.
 #pragma once
 
+#include "kernel/colours.h"
 #include "kernel/halves.h"
 
 enum isa { ISA_AUTO, ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_NEON };
@@ -17,6 +18,8 @@ struct kernel {
     list_halves_fn *list_halves;
     sift_halves_fn *sift_halves;
     join_halves_fn *join_halves;
+    search_colour_fn *search_colour;
+    pair_colours_fn *pair_colours;
 };
 
 // The kernels that this CPU can run, slowest first. NULL past the last.

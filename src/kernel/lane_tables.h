@@ -1,15 +1,12 @@
-// Macros that build constant permutation tables, for instruction sets with no compress.
+// Constant tables that stand in for instructions that a set lacks.
 #pragma once
 
-// The index of the k-th set bit of an 8-bit mask, counting from 0; 7 if there is none.
-#define FEWER_BELOW(mask, k, index) (__builtin_popcount((mask) % (1U << (index))) <= (k))
-#define NTH_LANE(mask, k)                                                                          \
-    (FEWER_BELOW(mask, k, 1) + FEWER_BELOW(mask, k, 2) + FEWER_BELOW(mask, k, 3) +                 \
-     FEWER_BELOW(mask, k, 4) + FEWER_BELOW(mask, k, 5) + FEWER_BELOW(mask, k, 6) +                 \
-     FEWER_BELOW(mask, k, 7))
+#include <stdint.h>
 
-#define ROWS_4(row, m) row(m), row((m) + 1), row((m) + 2), row((m) + 3)
-#define ROWS_16(row, m)                                                                            \
-    ROWS_4(row, m), ROWS_4(row, (m) + 4), ROWS_4(row, (m) + 8), ROWS_4(row, (m) + 12)
-#define ROWS_64(row, m)                                                                            \
-    ROWS_16(row, m), ROWS_16(row, (m) + 16), ROWS_16(row, (m) + 32), ROWS_16(row, (m) + 48)
+// Permutations that pack the lanes of a mask: bytes of 16-bit lanes, and 32-bit words.
+extern const uint8_t pack_16[256][16];
+extern const uint32_t pack_32[256][8], pack_64[16][8];
+
+// The top four bits of (1 << i) * DE_BRUIJN differ for each i, and index these.
+enum { DE_BRUIJN = 0x09AF };
+#define DE_BRUIJN_INDICES 0, 1, 2, 5, 3, 9, 6, 11, 15, 4, 8, 10, 14, 7, 13, 12

@@ -126,11 +126,11 @@ static size_t branch(struct lister *lister, int row, size_t from, size_t count) 
     const int part = row / ROWS_PER_PART, shift = row % ROWS_PER_PART * COLUMN_BITS;
     const struct paths *const parents = &lister->paths[row];
     struct paths *const children = &lister->paths[row + 1];
-    const int ranks = lister->request.rows;
+    const int ranks = LANES >= 8 ? HALF_MAX_ROWS : lister->request.rows; // a constant unrolls
     size_t born = 0;
     for (size_t i = 0; i < count; i++) {
         const uint32_t path = shift ? parents->parts[part][from + i] : 0;
-        for (int rank = 0; rank < (LANES > 1 ? HALF_MAX_ROWS : ranks); rank += LANES) {
+        for (int rank = 0; rank < ranks; rank += LANES) {
             const unsigned legal =
                 vec_meeting(vec_load(lister->column_bits + rank), vec_splat(open[i]));
             vec_pack(children->parts[part] + born, vec_load(lister->columns + rank) << shift | path,
@@ -210,8 +210,7 @@ static struct whole_half spell_stem(const struct lister *lister, size_t at) {
     const struct paths *const paths = &lister->paths[lister->inner_rows];
     struct whole_half half = {.path = paths->parts[0][at]};
     for (int row = 0; row < lister->inner_rows; row++)
-        half.columns[row] =
-            paths->parts[row / ROWS_PER_PART][at] >> row % ROWS_PER_PART * COLUMN_BITS & 31;
+        half.columns[row] = column_in(paths->parts[row / ROWS_PER_PART][at], row % ROWS_PER_PART);
     return half;
 }
 
@@ -295,7 +294,7 @@ static size_t combine_sets(struct lister *lister, size_t from, size_t count) {
         const struct limit_sets *limit = NULL;
         unsigned tied = 0;
         if (stems->at_limit[i]) {
-            const int first = lister->paths[lister->inner_rows].parts[0][from + i] & 31;
+            const int first = column_in(lister->paths[lister->inner_rows].parts[0][from + i], 0);
             limit = &lister->limits[first < lister->request.rows];
             for (size_t v = 0; v < SET_VECTORS; v++) {
                 orders[v] &= wide_load(limit->within.words + v * WIDE_LANES);

@@ -1,6 +1,6 @@
 # The hot loops are compiled once for each kernel. Only they get instruction-set flags, so one
 # binary serves a cluster of mixed nodes. kernel.c checks the CPU for every flag named here.
-hot_loops = files('disjoint_pairs.c', 'join_halves.c', 'list_halves.c')
+hot_loops = files('disjoint_pairs.c', 'join_halves.c', 'list_halves.c', 'pair_colours.c', 'search_colour.c')
 
 builds = {'portable': ['portable']}
 if host_machine.cpu_family() == 'x86_64'
@@ -13,6 +13,8 @@ if host_machine.cpu_family() == 'x86_64'
     'avx512': ['avx512', avx512],
     'avx512_extended': ['avx512', avx512, extended],
   }
+elif host_machine.cpu_family() == 'aarch64'
+  builds += {'neon': ['neon']}
 endif
 
 kernels = []

@@ -8,6 +8,12 @@
 //   _meeting(v, mask)     the other lanes
 //   _pack(to, v, lanes)   stores the chosen lanes side by side; may write a whole vector
 //
+// It also defines `shorts` (SHORT_LANES 16-bit lanes), with:
+//
+//   shorts_nonzero(v)             chooses the nonzero lanes, and counts them
+//   shorts_pack(to, v, choice)    as above
+//   shorts_min, shorts_high_product, and shorts_bit_index of a lane's only bit
+//
 // One that sets HAS_BYTE_LOOKUP also has these, which work on each 16-byte block on its own:
 //
 //   vec_lookup(table, indices)    a table byte for each index 0..15, and zero for 0x80
@@ -20,6 +26,7 @@
 // that _pext_u64 takes a cycle.
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -43,18 +50,29 @@ ALWAYS_INLINE wide wide_load(const void *from) {
     return v;
 }
 
+ALWAYS_INLINE shorts shorts_load(const void *from) {
+    shorts v;
+    memcpy(&v, from, sizeof v);
+    return v;
+}
+
+ALWAYS_INLINE void shorts_store(void *to, shorts v) { memcpy(to, &v, sizeof v); }
+ALWAYS_INLINE shorts shorts_splat(uint16_t value) { return (shorts)((shorts){0} + value); }
 ALWAYS_INLINE void vec_store(void *to, vec v) { memcpy(to, &v, sizeof v); }
 ALWAYS_INLINE void wide_store(void *to, wide v) { memcpy(to, &v, sizeof v); }
 ALWAYS_INLINE vec vec_splat(uint32_t value) { return (vec){0} + value; }
 ALWAYS_INLINE wide wide_splat(uint64_t value) { return (wide){0} + value; }
 
 #ifdef SCALAR_LANES
+ALWAYS_INLINE shorts shorts_low_product(shorts a, shorts b) { return (shorts)(1U * a * b); }
 ALWAYS_INLINE vec vec_equal(vec a, vec b) { return a == b ? UINT32_MAX : 0; }
 ALWAYS_INLINE vec vec_less(vec a, vec b) { return (int32_t)a < (int32_t)b ? UINT32_MAX : 0; }
 ALWAYS_INLINE vec vec_bit_index(vec bit) { return (vec)__builtin_ctz(bit | 0x80000000); }
 #else
 typedef int32_t signed_vec __attribute__((vector_size(sizeof(vec))));
 typedef float float_vec __attribute__((vector_size(sizeof(vec))));
+
+ALWAYS_INLINE shorts shorts_low_product(shorts a, shorts b) { return a * b; }
 
 // All ones where it holds. vec_less compares signed lanes.
 ALWAYS_INLINE vec vec_equal(vec a, vec b) { return (vec)(a == b); }
@@ -72,7 +90,8 @@ ALWAYS_INLINE vec vec_first_lanes(int32_t count) {
     return vec_less(vec_load(numbers), vec_splat((uint32_t)count));
 }
 
-// Keeps the compiler from gathering neighbouring results into a vector, which is slower.
+// These keep the compiler from gathering scattered values into a vector, which is slower.
+ALWAYS_INLINE uint32_t load_scalar(const volatile uint32_t *from) { return *from; }
 ALWAYS_INLINE void store_scalar(volatile uint32_t *to, uint32_t value) { *to = value; }
 
 ALWAYS_INLINE uint64_t wide_sum(wide v) {

@@ -1,7 +1,7 @@
 // The vector layer on AVX2.
 #pragma once
 
-#include <immintrin.h>
+#include "kernel/shorts_avx2.h"
 
 #define HAS_BYTE_LOOKUP
 #ifndef SLOW_PEXT
@@ -12,8 +12,6 @@ enum { LANES = 8, WIDE_LANES = 4 };
 
 typedef uint32_t vec __attribute__((vector_size(32)));
 typedef uint64_t wide __attribute__((vector_size(32)));
-
-extern const uint32_t avx2_pack_32[256][8], avx2_pack_64[16][8];
 
 ALWAYS_INLINE unsigned vec_missing(vec v, vec mask) {
     return (unsigned)_mm256_movemask_ps((__m256)((v & mask) == 0));
@@ -31,11 +29,11 @@ ALWAYS_INLINE void store_permuted(void *to, __m256i v, const void *order) {
 }
 
 ALWAYS_INLINE void vec_pack(uint32_t *to, vec v, unsigned lanes) {
-    store_permuted(to, (__m256i)v, avx2_pack_32[lanes]);
+    store_permuted(to, (__m256i)v, pack_32[lanes]);
 }
 
 ALWAYS_INLINE void wide_pack(uint64_t *to, wide v, unsigned lanes) {
-    store_permuted(to, (__m256i)v, avx2_pack_64[lanes]);
+    store_permuted(to, (__m256i)v, pack_64[lanes]);
 }
 
 ALWAYS_INLINE vec vec_lookup(vec table, vec indices) {

@@ -1,5 +1,7 @@
-// The vector layer on AVX-512 F and BW, and on VPOPCNTDQ and GFNI where the kernel has them.
+// The vector layer on AVX-512 F and BW, and on VPOPCNTDQ, VBMI2 and GFNI where the kernel has them.
 #pragma once
+
+#include "kernel/lane_tables.h"
 
 #include <immintrin.h>
 
@@ -74,4 +76,37 @@ ALWAYS_INLINE wide wide_transpose_bits(wide v) {
     return (wide)_mm512_gf2p8affine_epi64_epi8((__m512i)((wide){0} + 0x8040201008040201),
                                                (__m512i)v, 0);
 }
+
+enum { SHORT_LANES = 32 };
+
+typedef uint16_t shorts __attribute__((vector_size(64)));
+
+struct short_choice {
+    uint32_t lanes;
+    size_t count;
+};
+
+ALWAYS_INLINE struct short_choice shorts_nonzero(shorts v) {
+    const uint32_t lanes = _mm512_test_epi16_mask((__m512i)v, (__m512i)v);
+    return (struct short_choice){lanes, (size_t)__builtin_popcount(lanes)};
+}
+
+ALWAYS_INLINE void shorts_pack(uint16_t *to, shorts v, struct short_choice choice) {
+    _mm512_storeu_si512(to, _mm512_mask_compress_epi16((__m512i)v, choice.lanes, (__m512i)v));
+}
+
+ALWAYS_INLINE shorts shorts_min(shorts a, shorts b) {
+    return (shorts)_mm512_min_epu16((__m512i)a, (__m512i)b);
+}
+
+ALWAYS_INLINE shorts shorts_high_product(shorts a, shorts b) {
+    return (shorts)_mm512_mulhi_epu16((__m512i)a, (__m512i)b);
+}
+
+ALWAYS_INLINE shorts shorts_bit_index(shorts bit) {
+    static const uint8_t table[] = {DE_BRUIJN_INDICES};
+    return (shorts)vec_lookup(vec_repeat(table), (vec)(bit * DE_BRUIJN >> 12));
+}
+#else
+#include "kernel/shorts_avx2.h"
 #endif

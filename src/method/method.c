@@ -3,8 +3,12 @@
 #include <string.h>
 
 const struct method *method_at(int index) {
-    static const struct method *const methods[] = {&halves_method, &backtrack_method};
-    return (size_t)index < sizeof methods / sizeof *methods ? methods[index] : NULL;
+    static const struct method *const methods[] = {&halves_method, &colours_method,
+                                                   &backtrack_method, NULL};
+    int at = 0;
+    while (at < index && methods[at])
+        at++;
+    return methods[at];
 }
 
 const struct method *method_named(const char *name) {
@@ -16,9 +20,10 @@ const struct method *method_named(const char *name) {
 
 const struct method *fastest_method(const struct problem *problem) {
     enum { SMALLEST_WORTH_TABLES = 12 };
-    if (problem->n < SMALLEST_WORTH_TABLES || halves_method.objection(problem))
+    if (problem->n < SMALLEST_WORTH_TABLES || colours_method.objection(problem))
         return &backtrack_method;
-    return &halves_method;
+    return has_knight_moves(problem) && !halves_method.objection(problem) ? &halves_method
+                                                                          : &colours_method;
 }
 
 int tally_width(const struct problem *problem) {

@@ -35,7 +35,7 @@ struct method {
     const struct counter *plain;
 };
 
-extern const struct method halves_method, backtrack_method;
+extern const struct method halves_method, colours_method, backtrack_method;
 
 // NULL if there is none.
 const struct method *method_named(const char *name);

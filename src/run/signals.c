@@ -11,7 +11,7 @@ static void remember(int number) {
     atomic_compare_exchange_strong(&caught, &none, number);
 }
 
-bool catch_stop_signals(void) {
+static bool install_handlers(void) {
     struct sigaction action = {.sa_handler = remember, .sa_flags = SA_RESTART}, hangup;
     if (sigemptyset(&action.sa_mask) != 0 || sigaction(SIGHUP, NULL, &hangup) != 0)
         return false;
@@ -19,6 +19,10 @@ bool catch_stop_signals(void) {
     return sigaction(SIGTERM, &action, NULL) == 0 && sigaction(SIGINT, &action, NULL) == 0 &&
            sigaction(SIGUSR1, &action, NULL) == 0 &&
            (under_nohup || sigaction(SIGHUP, &action, NULL) == 0);
+}
+
+bool stop_on_signals(struct error *error) {
+    return install_handlers() || FAIL(error, EXIT_SYSTEM, "cannot catch signals");
 }
 
 int stop_signal(void) { return atomic_load(&caught); }

@@ -2,9 +2,9 @@
 // changes nothing.
 #pragma once
 
-#include <stdbool.h>
+#include "base/error.h"
 
-bool catch_stop_signals(void);
+bool stop_on_signals(struct error *error);
 
 // The first one caught, or zero.
 int stop_signal(void);

@@ -77,15 +77,9 @@ u128 weigh_solutions(const struct problem *problem, weigher *weigh) {
 }
 
 unsigned weigh_images(const struct placement *solution, weigher *weigh) {
-    const int last = solution->n - 1;
     unsigned total = 0;
-    for (int symmetry = 0; symmetry < 8; symmetry++) {
-        struct placement image = {.n = solution->n};
-        for (int row = 0; row <= last; row++) {
-            const int down = symmetry & 1 ? last - row : row;
-            const int across = symmetry & 2 ? last - solution->column[row] : solution->column[row];
-            image.column[symmetry & 4 ? across : down] = symmetry & 4 ? down : across;
-        }
+    for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++) {
+        const struct placement image = image_of(solution, symmetry);
         total += weigh(&image);
     }
     return total;
@@ -159,6 +153,7 @@ void assert_case(const struct method *method, const struct problem *problem, uin
         struct kernel kernel = *available_kernel(k);
         assert_counter(method->tuned, kernel.name, problem, &kernel, index, expected);
         kernel.leaf_length = 2; // short lists then take the paths of long ones
-        assert_counter(method->tuned, kernel.name, problem, &kernel, index, expected);
+        if (method == &halves_method)
+            assert_counter(method->tuned, kernel.name, problem, &kernel, index, expected);
     }
 }

@@ -1,6 +1,7 @@
 // The backtracking method. A case says where the first few pieces stand, in reading order: its
 // number has a digit for each, made of the empty rows before the piece and its column.
-#include "method/backtrack/search.h"
+#include "board/conflicts.h"
+#include "method/backtrack/symmetric.h"
 #include "method/method.h"
 
 #include <stdlib.h>
@@ -8,6 +9,8 @@
 struct backtrack {
     const struct problem *problem;
     const atomic_bool *cancel;
+    unsigned weight; // of the case in hand
+    u128 *tally;
 };
 
 static uint64_t digit_base(const struct problem *problem) {
@@ -68,12 +71,45 @@ static unsigned start_case(struct search *search, uint64_t index) {
     return weight;
 }
 
+static bool not_cancelled(void *backtrack) {
+    return !atomic_load(((const struct backtrack *)backtrack)->cancel);
+}
+
+static bool add_conflicts(void *context, const struct placement *solution) {
+    const struct backtrack *const backtrack = context;
+    tally_conflicts(solution, backtrack->weight, backtrack->tally);
+    return true;
+}
+
+static bool add_symmetric(void *context, const struct placement *solution) {
+    const struct backtrack *const backtrack = context;
+    const struct placement turned = image_of(solution, QUARTER_TURN);
+    backtrack->tally[0] += backtrack->weight;
+    backtrack->tally[1] += compare_placements(&turned, solution) == 0 ? backtrack->weight : 0;
+    return true;
+}
+
 static bool add_case(void *state, uint64_t index, u128 *tally) {
-    const struct backtrack *const backtrack = state;
-    struct search search = {.problem = backtrack->problem, .cancel = backtrack->cancel};
-    const unsigned weight = start_case(&search, index);
-    if (weight)
-        *tally += (u128)weight * search_placements(&search);
+    struct backtrack *const backtrack = state;
+    struct search search = {
+        .problem = backtrack->problem, .keep_going = not_cancelled, .context = backtrack};
+    backtrack->weight = start_case(&search, index);
+    backtrack->tally = tally;
+    if (!backtrack->weight)
+        return true;
+    switch (backtrack->problem->question) {
+    case QUESTION_COUNT:
+        *tally += (u128)backtrack->weight * search_placements(&search);
+        break;
+    case QUESTION_CONFLICTS:
+        search.visit = add_conflicts;
+        search_placements(&search);
+        break;
+    case QUESTION_SYMMETRIC:
+        search.visit = add_symmetric;
+        search_half_turn_solutions(&search);
+        break;
+    }
     return true;
 }
 
@@ -82,13 +118,14 @@ static void *create(const struct problem *problem, const struct kernel *kernel,
     (void)kernel;
     struct backtrack *const backtrack = malloc(sizeof *backtrack);
     if (backtrack)
-        *backtrack = (struct backtrack){problem, cancel};
+        *backtrack = (struct backtrack){.problem = problem, .cancel = cancel};
     return backtrack;
 }
 
 static const char *objection(const struct problem *problem) {
-    (void)problem;
-    return NULL;
+    const bool usual = problem->board == BOARD_PLAIN && problem->pieces == problem->n;
+    return usual || problem->question == QUESTION_COUNT ? NULL
+                                                        : "it needs N pieces on the plain board";
 }
 
 static uint64_t memory_needed(const struct problem *problem) {

@@ -2,8 +2,6 @@
 
 #include "base/bits.h"
 
-enum { FEW_PIECES = 5 }; // with no more than this left, a subtree is too brief to need cancelling
-
 struct walk {
     const struct search *search;
     int n;
@@ -11,6 +9,7 @@ struct walk {
     uint32_t shut[MAX_N];  // by row, whatever the rows above it hold
     uint32_t may_be_empty; // rows
     struct placement placement;
+    uint32_t steps;
     bool ended;
 };
 
@@ -23,7 +22,7 @@ struct front {
 #define SPECIALISED static inline __attribute__((always_inline))
 
 SPECIALISED uint32_t step_left(const struct walk *walk, uint32_t squares, bool torus) {
-    return squares >> 1 | (torus ? (squares & 1) << (walk->n - 1) : 0);
+    return squares >> 1 | (torus ? -(squares & 1) & (walk->board ^ walk->board >> 1) : 0);
 }
 
 SPECIALISED uint32_t step_right(const struct walk *walk, uint32_t squares, bool torus) {
@@ -100,9 +99,7 @@ SPECIALISED uint64_t try_squares(struct walk *walk, const struct front *front, i
 
 SPECIALISED uint64_t walk_rows(struct walk *walk, const struct front *first, int row, int pieces,
                                bool torus) {
-    const atomic_bool *const cancel = walk->search->cancel;
-    if ((pieces > FEW_PIECES || row + pieces < walk->n) && cancel &&
-        atomic_load_explicit(cancel, memory_order_relaxed))
+    if (is_interrupted(walk->search, &walk->steps))
         walk->ended = true;
     uint64_t met = 0;
     for (struct front front = *first;; front = advance(walk, &front, 0, torus), row++) {

@@ -3,15 +3,13 @@
 
 #include "board/placement.h"
 
-#include <stdatomic.h>
-
 // Returns false to end the search.
 typedef bool placement_visitor(void *context, const struct placement *placement);
 
 struct search {
     const struct problem *problem;
-    const atomic_bool *cancel; // may be NULL
-    placement_visitor *visit;  // NULL to only count
+    placement_visitor *visit;          // NULL to only count
+    bool (*keep_going)(void *context); // polled every millisecond or so; may be NULL
     void *context;
     // Where the first `fixed_rows` rows have their pieces.
     int fixed_rows;
@@ -26,4 +24,9 @@ uint64_t search_placements(const struct search *search);
 static inline bool ruled_out_by_polya(const struct problem *problem) {
     return problem->board == BOARD_TORUS && problem->pieces == problem->n &&
            (problem->n % 2 == 0 || problem->n % 3 == 0);
+}
+
+// Call it at every step of a search.
+static inline bool is_interrupted(const struct search *search, uint32_t *steps) {
+    return ++*steps % (1 << 16) == 0 && search->keep_going && !search->keep_going(search->context);
 }

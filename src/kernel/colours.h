@@ -1,0 +1,74 @@
+// What the colours method and its kernels hand each other. docs/methods.md has the method.
+//
+// A colour's queen in a given row stands in an even column or in an odd one, and the case says
+// which. So a row's squares are 16 bits at most: bit j is column 2j, or 2j + 1.
+#pragma once
+
+#include "base/bits.h"
+#include "base/buffer.h"
+#include "base/wide.h"
+
+#include <stdatomic.h>
+
+enum {
+    COLOUR_MAX_ROWS = 32,
+    ROWS_PER_PATH = 4, // a path field holds j for this many rows, four bits each
+    MAX_PATHS = COLOUR_MAX_ROWS / ROWS_PER_PATH,
+    MAX_SLOTS = 32,
+};
+
+// The rows of one colour, in the order of the search.
+struct colour_rows {
+    int count;
+    int row[COLOUR_MAX_ROWS];
+    int parity[COLOUR_MAX_ROWS]; // of the queen's column
+    uint16_t open[COLOUR_MAX_ROWS];
+};
+
+// A batch searches several sets of even columns together, each in a slot. A placement's label is
+// its slot's label, with the bit of each odd column that it takes flipped.
+struct colour_batch {
+    int slots;
+    uint16_t even_columns[MAX_SLOTS], labels[MAX_SLOTS];
+};
+
+struct placement_list {
+    size_t size;
+    struct buffer labels, paths[MAX_PATHS]; // of uint16_t
+};
+
+// What becomes of each placement. Exactly one is not NULL.
+struct colour_sink {
+    uint32_t *tally;             // its label's entry goes up by one
+    const uint32_t *worth;       // its label's entry is added to `sum`
+    struct placement_list *list; // it is appended
+    u128 sum;
+};
+
+// A light and a dark placement make a solution when their labels are equal.
+struct colour_pairing {
+    int n;
+    bool knights, conflicts;
+    const struct colour_rows *rows[2]; // the colour with fewer rows first
+    const struct placement_list *lists[2];
+    size_t group_count;
+    const uint16_t *group_of; // by label
+    const uint32_t *weight;   // by group
+};
+
+// One worker's memory.
+struct colours_workspace {
+    struct colour_levels *levels; // these two are made by the kernel on first use
+    struct pairer *pairer;
+    struct buffer group_starts, by_group;
+    const atomic_bool *cancel;
+};
+
+// Both return false when memory is short. Once cancelled, their results mean nothing.
+
+typedef bool search_colour_fn(struct colours_workspace *workspace, const struct colour_rows *rows,
+                              const struct colour_batch *batch, struct colour_sink *sink);
+
+// Adds the weights of the solutions to a count, or to the four rows of conflict statistics.
+typedef bool pair_colours_fn(struct colours_workspace *workspace,
+                             const struct colour_pairing *pairing, u128 *tally);

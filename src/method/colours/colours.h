@@ -1,0 +1,14 @@
+// Shared by the two counters of the colours method.
+#pragma once
+
+#include "base/subsets.h"
+#include "method/method.h"
+
+enum { TWELFTHS = 12 }; // a solution's weight may be a third
+
+// The rows whose queen stands in an even column, in a case.
+static inline uint32_t rows_on_even_columns(int n, uint64_t index) {
+    return nth_subset(n, (n + 1) / 2, index);
+}
+
+extern const struct counter colours_plain;

@@ -1,0 +1,126 @@
+#include "board/conflicts.h"
+#include "method/colours/colours.h"
+#include "oracle.h"
+
+// Of the even rows (or columns), those whose queen is in an even column (or row); or the same of
+// the odd ones.
+static uint32_t pattern(const struct placement *solution, int parity, bool of_columns) {
+    uint32_t bits = 0;
+    for (int row = 0; row < solution->n; row++) {
+        const int line = of_columns ? solution->column[row] : row;
+        const int across = of_columns ? row : solution->column[row];
+        bits |= (uint32_t)(line % 2 == parity && across % 2 == 0) << line / 2;
+    }
+    return bits;
+}
+
+static uint32_t key(uint32_t bits, int width) {
+    const uint32_t reversed = reversed_bits(bits, width), all = low_bits(width);
+    const uint32_t forward = bits < (bits ^ all) ? bits : bits ^ all;
+    const uint32_t backward = reversed < (reversed ^ all) ? reversed : reversed ^ all;
+    return forward < backward ? forward : backward;
+}
+
+// The patterns are those of the even rows, odd rows, even columns and odd columns.
+static unsigned weigh_patterns(int n, const uint32_t patterns[4]) {
+    const int width = (n + 1) / 2;
+    const uint32_t x = patterns[0], y = patterns[2];
+    if (n % 2) {
+        const uint32_t x_reversed = reversed_bits(x, width), y_reversed = reversed_bits(y, width);
+        if (x > x_reversed || y > y_reversed || x > y)
+            return 0;
+        return (unsigned)TWELFTHS << ((x < x_reversed) + (y < y_reversed) + (x < y));
+    }
+    unsigned greatest = 0;
+    for (int i = 0; i < 4; i++) {
+        if (key(patterns[i], width) > key(y, width))
+            return 0;
+        greatest += key(patterns[i], width) == key(y, width);
+    }
+    return has_bit(y, width - 1) ? 0 : 8 * TWELFTHS / greatest;
+}
+
+static unsigned weigh(const struct placement *solution) {
+    uint32_t patterns[4];
+    for (int i = 0; i < 4; i++)
+        patterns[i] = pattern(solution, i % 2, i / 2);
+    return weigh_patterns(solution->n, patterns);
+}
+
+START_TEST(the_weights_of_eight_images_add_up_to_eight) {
+    assert_images_weigh(_i, weigh, 8 * TWELFTHS);
+}
+END_TEST
+
+static bool add_conflicts(void *tally, const struct placement *solution) {
+    tally_conflicts(solution, weigh(solution), tally);
+    return true;
+}
+
+// Draws a case, and blocks the squares outside it. A large board is also kept to a few sets of
+// even columns around one that has some weight.
+static uint64_t confine_to_a_case(struct problem *problem, struct random *random) {
+    const int n = problem->n, width = (n + 1) / 2;
+    uint64_t index;
+    uint32_t x, patterns[4];
+    do {
+        index = random_bits(random) % colours_method.case_count(problem);
+        x = rows_on_even_columns(n, index);
+        patterns[0] = patterns[1] = 0;
+        for (int row = 0; row < n; row++)
+            patterns[row % 2] |= has_bit(x, row) << row / 2;
+        patterns[2] = patterns[3] = (uint32_t)random_bits(random) & low_bits(width);
+    } while (bit_count(patterns[0]) != bit_count(patterns[2]) || !weigh_patterns(n, patterns));
+    for (int row = 0; row < n; row++) {
+        problem->blocked[row] = has_bit(x, row) ? 0xAAAAAAAA : 0x55555555;
+        for (int j = 3; n > 20 && j < width; j++)
+            if ((int)has_bit(patterns[2], j) == row % 2)
+                problem->blocked[row] |= bit_at(2 * j);
+    }
+    return index;
+}
+
+enum { STYLES = 2, FIRST_N = 16 };
+
+// Each blocked board is tried for the count and for the conflicts.
+START_TEST(cases_agree_with_backtracking) {
+    const int n = FIRST_N + _i / STYLES;
+    struct random random = random_stream(_i);
+    for (int attempt = 0; attempt < 200; attempt++) {
+        struct problem problem = plain_problem(n, _i % STYLES ? PIECE_QUEEN : PIECE_SUPERQUEEN);
+        const uint64_t index = confine_to_a_case(&problem, &random);
+        if (!thin_out(&problem, &colours_method, index, (u128)TWELFTHS * 80, &random))
+            continue;
+        u128 conflicts[MAX_TALLY] = {0};
+        visit_solutions(&problem, add_conflicts, conflicts);
+        problem.question = QUESTION_CONFLICTS;
+        assert_case(&colours_method, &problem, index, conflicts);
+        const u128 count[MAX_TALLY] = {tally_count(&problem, conflicts)};
+        problem.question = QUESTION_COUNT;
+        assert_case(&colours_method, &problem, index, count);
+        return;
+    }
+    ck_abort_msg("no case had enough solutions");
+}
+END_TEST
+
+// Full batches and long groups take paths in the kernels that blocked boards may not reach.
+START_TEST(unblocked_cases_agree_with_the_plain_counter) {
+    struct problem problem = plain_problem(20 + _i / 4, _i % 2 ? PIECE_QUEEN : PIECE_SUPERQUEEN);
+    problem.question = _i / 2 % 2 ? QUESTION_CONFLICTS : QUESTION_COUNT;
+    struct random random = random_stream(_i);
+    u128 expected[MAX_TALLY] = {0};
+    uint64_t index = 0;
+    while (!tally_count(&problem, expected)) {
+        index = random_bits(&random) % colours_method.case_count(&problem);
+        count_case(&colours_plain, &problem, NULL, index, expected);
+    }
+    assert_case(&colours_method, &problem, index, expected);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, the_weights_of_eight_images_add_up_to_eight, 4, 14);
+    tcase_add_loop_test(tests, cases_agree_with_backtracking, 0, (MAX_N + 1 - FIRST_N) * STYLES);
+    tcase_add_loop_test(tests, unblocked_cases_agree_with_the_plain_counter, 0, 12);
+}
