@@ -6,7 +6,7 @@ import pty
 
 from harness import SANITIZED, SEQUENCES, SUPERQUEENS, Case, available_isas, published
 
-METHODS = {"halves": 15 if SANITIZED else 17, "backtrack": 13}
+METHODS = {"halves": 15 if SANITIZED else 17, "colours": 13 if SANITIZED else 16, "backtrack": 13}
 
 
 class Counts(Case):
@@ -22,6 +22,57 @@ class Counts(Case):
     def test_larger_counts(self):
         for n in (16, 17) if SANITIZED else (18, 19, 20):
             self.assertIn("agrees with the published count", self.assert_counts(n))
+
+    def test_larger_counts_of_queens_by_two_methods(self):
+        for n in (15,) if SANITIZED else (17, 18):
+            self.assertIn("by colours", self.assert_counts(n, piece="queen"))
+            self.assertIn("by halves", self.assert_counts(n, "--method", "halves", piece="queen"))
+
+    def test_classes(self):
+        last = 13 if SANITIZED else 17
+        for piece, sequences in {
+            "superqueen": ["A051223", "A051224", "A352663", "A352662", "A352661"],
+            "queen": ["A000170", "A002562", "A260320", "A260319", "A260318"],
+        }.items():
+            names = ["total", "fundamental", "orbits-of-8", "orbits-of-4", "orbits-of-2"]
+            expected = "".join(
+                f"{n} {name} {published(sequence)[n]}\n"
+                for n in range(2, last + 1)
+                for name, sequence in zip(names, sequences, strict=True)
+            )
+            self.assertEqual(self.out("classes", f"2..{last}", "--piece", piece), expected)
+        single = "total 1\nfundamental 1\norbits-of-8 0\norbits-of-4 0\norbits-of-2 0\n"
+        self.assertEqual(self.out("classes", "1"), single)
+
+    def test_classes_reuse_the_counts_checkpoint(self):
+        self.assert_counts(14, "--checkpoint", "c.ckpt.gz")
+        before = self.files()["c.ckpt.gz"]
+        result = self.json("classes", "14", "--checkpoint", "c.ckpt.gz")
+        self.assertEqual((result["count"], result["fundamental"]), ("5180", "653"))
+        self.assertEqual(self.files()["c.ckpt.gz"], before)
+        self.assertEqual(self.json("status", "c-symmetric.ckpt.gz")["count"], "44")
+        self.assertFalse(self.json("classes", "24", "--max-time", "0s", code=75)["complete"])
+
+    def test_the_torus(self):
+        torus = ["--piece", "queen", "--board", "torus"]
+        last = 16 if SANITIZED else 22
+        expected = "".join(f"{n} {published('A051906')[n]}\n" for n in range(1, last + 1))
+        self.assertEqual(self.out(f"1..{last}", *torus), expected)
+        self.assertEqual(self.out("32", *torus), "0\n")
+
+    def test_k_pieces(self):
+        for sequence, piece, board in [
+            ("A348129", "queen", "plain"),
+            ("A172200", "superqueen", "plain"),
+            ("A172201", "superqueen", "plain"),
+            ("A172518", "queen", "torus"),
+            ("A178973", "superqueen", "torus"),
+        ]:
+            for (n, k), count in published(sequence).items():
+                out = self.out(n, "-k", k, "--piece", piece, "--board", board)
+                self.assertEqual(out, f"{count}\n", (sequence, n, k))
+        # Two queens, by Lucas's formula, on the widest board.
+        self.assertEqual(self.out("32", "-k", 2, "--piece", "queen"), f"{32 * 31 * 30 * 95 // 6}\n")
 
     def test_a_brief_run_leaves_no_file_and_q_says_nothing(self):
         self.assertEqual(self.sqmpi("count", "10", "-q"), ("4\n", ""))

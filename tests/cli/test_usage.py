@@ -67,6 +67,29 @@ class Usage(Case):
         self.assert_refused("one checkpoint", "status")
         self.assert_refused("No such file", "status", "c")
 
+    def test_combinations_that_are_not_offered(self):
+        for cause, *words in [
+            ("plain board", "12", "--board", "torus", "--method", "halves"),
+            ("needs N pieces", "12", "-k", "3", "--method", "colors"),
+            ("range with -k", "8..9", "-k", "8", "--method", "halves"),
+            ("more symmetries", "classes", "7", "--board", "torus"),
+            ("every row", "classes", "7", "-k", "3"),
+            ("plain board", "conflicts", "7", "--board", "torus"),
+            ("plain counts", "conflicts", "0..7", "--method", "halves"),
+            ("rows or bfile", "conflicts", "7", "--format", "svg"),
+            ("empty row", "list", "7", "-k", "3", "--format", "columns"),
+            ("columns, pairs", "list", "7", "--format", "bfile"),
+            ("more symmetries", "list", "7", "--board", "torus", "--fundamental"),
+            ("plain board", "list", "7", "--board", "torus", "--engaged", "0"),
+            ("not a range", "solve", "7..9"),
+            ("does not apply", "solve", "7", "-k", "3"),
+            ("the row must", "attacks", "-n", "7", "8,1"),
+            ("ROW,COL", "attacks", "-n", "7"),
+            ("No such file", "check", "absent"),
+        ]:
+            with self.subTest(words):
+                self.assert_refused(cause, *words)
+
     def test_help_and_version(self):
         self.assertRegex(self.out("--version"), r"^sqmpi \d+\.\d+\.\d+ \(commit \S+\)\n$")
         overview = self.out("-h")

@@ -1,0 +1,163 @@
+"""check reads placements as people paste them."""
+
+import itertools
+
+import brute_force
+from harness import Case
+
+VALID = "valid: 4 queens stand on the 4x4 board"
+DIAGRAM = ". * . .\n. . . *\n* . . .\n. . * .\n"
+RULE = "+---+---+---+---+\n"
+
+FOUR_QUEENS = [
+    "2 4 1 3",
+    "2-4-1-3",
+    "2 – 4 – 1 – 3",
+    "2,4,1,3,,",
+    "2; 4; 1; 3",
+    "2\t4\t1\t3",
+    '"2","4","1","3"',
+    "2.0, 4.0, 1.0, 3.0",
+    "[2, 4, 1, 3]",
+    "(2,4,1,3).",
+    "| 2 | 4 | 1 | 3 |",
+    "[1, 3, 0, 2]",
+    "Solution 1: 2 4 1 3",
+    "(4,3), (1, 2) (3,1),(2,4)",
+    "[(0, 1), (1, 3), (2, 0), (3, 2)]",
+    "[[1,2],[2,4],[3,1],[4,3]]",
+    "b1 d2 a3 c4",
+    "B1, D2, A3, C4",
+    "Qb1 Qd2 Qa3 Qc4",
+    DIAGRAM,
+    DIAGRAM.replace("*", "Q").replace(" ", ""),
+    DIAGRAM.replace("*", "q").replace(".", "-") + "-------\n",
+    DIAGRAM.replace("*", "♛").replace(".", "·").replace(" ", "\t"),
+    DIAGRAM.replace("\n", "\n\n") + "=======\n",
+    "  1 2 3 4\n1 . * . .\n2 . . . *\n3 * . . .\n4 . . * .\n",
+    "4 . Q . .\n3 . . . Q\n2 Q . . .\n1 . . Q .\n  a b c d\n",
+    RULE
+    + "".join(f"| {' | '.join(row.split())} |\n{RULE}" for row in DIAGRAM.splitlines()).replace(
+        ".", " "
+    ),
+]
+
+
+class Check(Case):
+    def check(self, text, *options, code=0):
+        return self.out("check", "--piece", "queen", *options, stdin=text, code=code).splitlines()
+
+    def test_every_way_to_write_four_queens(self):
+        for text in FOUR_QUEENS:
+            with self.subTest(text):
+                [verdict] = self.check(text)
+                self.assertEqual(verdict.removesuffix(" (numbered from 0)"), VALID)
+                dressed = f"\ufeffThe 4 queens, as of 2026-01-31\nn = 4\n\n{text}\n\n".replace(
+                    "\n", "\r\n"
+                )
+                for encoding in ("utf-8", "utf-16-le", "utf-16-be"):
+                    self.assertEqual(self.check(dressed.encode(encoding)), [verdict])
+        self.assertEqual(len(self.check("\n\n".join(FOUR_QUEENS))), len(FOUR_QUEENS))
+
+    def test_diagrams_abreast(self):
+        rows = [
+            f"{row}     {row[::-1]}   {row.replace('.', '*', 1)}" for row in DIAGRAM.splitlines()
+        ]
+        verdicts = self.check("\n\n".join(rows) + "\n-------     -------   -------\n", code=1)
+        self.assertEqual(verdicts, [VALID, VALID, "invalid: (1,1) and (1,2) attack along a row"])
+
+    def test_kinds_of_attack(self):
+        for text, options, verdict in [
+            ("1 3 1", [], "(1,1) and (3,1) attack along a column"),
+            ("1 2 3", [], "(1,1) and (2,2) attack along a diagonal"),
+            ("a1 a1", [], "a1 and a1 are the same square"),
+            (
+                "1 3 0 2",
+                ["--piece", "amazon"],
+                "(0,1) and (1,3) attack by a knight's move (numbered from 0)",
+            ),
+            ("2 4 1 3", ["--board", "torus"], "(2,4) and (3,1) attack along a wrapped diagonal"),
+            (
+                "(1,1) (7,3)",
+                ["--piece", "amazon", "--board", "torus"],
+                "(1,1) and (7,3) attack by a wrapped knight's move",
+            ),
+        ]:
+            self.assertEqual(self.check(text, *options, code=1), [f"invalid: {verdict}"])
+
+    def test_the_size(self):
+        self.assertEqual(self.check("(1,2) (5,3)"), ["valid: 2 queens stand on the 5x5 board"])
+        self.assertEqual(self.check("2 4", "-n", 8), ["valid: 2 queens stand on the 8x8 board"])
+        self.assertEqual(
+            self.check("- - -\n- - -\n- q -"), ["valid: 1 queen stands on the 3x3 board"]
+        )
+        (self.folder / "file").write_text("2 4 1 3")
+        self.assertEqual(self.check("", "4", "file"), [VALID])
+
+    def test_what_is_ambiguous_or_unreadable(self):
+        for text, cause, *options in [
+            ("", "line 1: the input ends with no placement"),
+            ("A title\n\n", "no placement"),
+            ("Title\n2 4 x 3", "line 2: cannot read '2 4 x 3'"),
+            ("2 4 one 3", "cannot read"),
+            ("queens at a1 b3 c5", "cannot read"),
+            ("(1,2), (2,4", "cannot read"),
+            ("2.5 4 1 3", "cannot read"),
+            ("1,2 2,4", "different separators"),
+            ("2 -4 1 3", "different separators"),
+            ("2,,1,3", "a row has no column"),
+            ("2 4 0 3", "empty row"),
+            ("0 1 0 0", "row of a diagram"),
+            ("2413", "put a space between"),
+            ("(1,33)", "at most 32x32"),
+            ("(1,99999999999999999999)", "off the board"),
+            ("a0", "off the board"),
+            ("2 5 1 3", "off the board", "-n", 4),
+            ("2 4 1 3", "4 rows", "-n", 3),
+            (DIAGRAM, "4 squares wide", "-n", 5),
+            (DIAGRAM[:16], "from line 1 is 4 squares wide, but ends after 2 rows"),
+            (DIAGRAM.replace(". . . *", ". . *"), "line 2: this row has 3 squares"),
+            (DIAGRAM.replace(". . . *", ". . . X"), "line 2: cannot read"),
+            (b"\x89PNG\r\x1a\n\0\0", "not text"),
+        ]:
+            with self.subTest(text):
+                self.assert_refused(cause, "check", *options, stdin=text)
+        self.assertIn("one line", self.sqmpi("check", stdin="(1,2), (2,5),\n(3,8)", code=2)[1])
+
+    def test_the_longest_line(self):
+        self.assertEqual(self.check("2 4 1 3".ljust(65536) + "\r\n"), [VALID])
+        self.assert_refused("line 1: a line may be 64 KiB", "check", stdin="2 4 1 3".ljust(65537))
+        self.assertEqual(len(self.check("(1,1)" * 13000, code=1)), 1)
+
+    def test_all_that_list_prints_reads_back(self):
+        cases = [(n, [], ("columns", "pairs", "board")) for n in (1, 4, 5, 8)]
+        cases += [(n, ["-k", k], ("pairs", "board")) for n, k in [(1, 0), (2, 1), (3, 0), (5, 2)]]
+        for n, pieces, formats in cases:
+            count = int(self.out(n, "--piece", "queen", *pieces))
+            for name in formats:
+                text = self.out("list", n, "--piece", "queen", "--format", name, *pieces)
+                verdicts = self.check(text, "-n", n)
+                self.assertEqual(len(verdicts), count)
+                self.assertIn(f"valid: {pieces[1] if pieces else n} queen", verdicts[-1])
+
+    def test_random_placements_against_a_brute_force(self):
+        for piece, board in itertools.product(("superqueen", "queen"), ("plain", "torus")):
+            n = self.random.randint(6, 26)
+            every = list(itertools.product(range(1, n + 1), repeat=2))
+            text, expected = "", []
+            for _ in range(300):
+                squares = self.random.sample(every, self.random.randint(2, 4))
+                expected.append(brute_force.is_valid(n, piece, board, squares))
+                cells = ["Q" if square in squares else "." for square in every]
+                text += (
+                    self.random.choice(
+                        [
+                            " ".join(map(str, squares)),
+                            " ".join(f"{chr(96 + column)}{row}" for row, column in squares),
+                            "\n".join(" ".join(cells[at : at + n]) for at in range(0, n * n, n)),
+                        ]
+                    )
+                    + "\n"
+                )
+            verdicts = self.check(text, "-n", n, "--piece", piece, "--board", board, code=1)
+            self.assertEqual([verdict.startswith("valid") for verdict in verdicts], expected)

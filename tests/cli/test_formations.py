@@ -1,0 +1,151 @@
+"""list, solve and attacks, and small counts, against a brute force."""
+
+import itertools
+import os
+import pty
+import re
+from xml.etree import ElementTree
+
+import brute_force
+from harness import SANITIZED, Case, published
+
+GAMES = list(itertools.product(("superqueen", "queen"), ("plain", "torus")))
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def read_pairs(text):
+    pairs = [re.findall(r"\((\d+),(\d+)\)", line) for line in text.splitlines()]
+    return [tuple((int(row), int(column)) for row, column in line) for line in pairs]
+
+
+def read_board(lines):
+    return [
+        (r, c)
+        for r, line in enumerate(lines, 1)
+        for c, cell in enumerate(line.split(), 1)
+        if cell == "*"
+    ]
+
+
+class Listing(Case):
+    def test_lists_and_counts_match_a_brute_force(self):
+        for (piece, board), n in itertools.product(GAMES, range(1, 8)):
+            game = ["-n", n, "--piece", piece, "--board", board]
+            for k in range(n + 2):
+                with self.subTest(piece=piece, board=board, n=n, k=k):
+                    expected = brute_force.placements(n, piece, board, k)
+                    self.assertEqual(read_pairs(self.out("list", *game, "-k", k)), expected)
+                    self.assertEqual(self.out(*game, "-k", k), f"{len(expected)}\n")
+
+    def test_superqueens_on_the_torus(self):
+        plain = read_pairs(self.out("list", "13", "--format", "pairs"))
+        expected = [p for p in plain if brute_force.is_valid(13, "superqueen", "torus", p)]
+        self.assertTrue(expected)
+        self.assertEqual(
+            read_pairs(self.out("list", "13", "--board", "torus", "--format", "pairs")), expected
+        )
+        self.assertEqual(self.out("13", "--board", "torus"), f"{len(expected)}\n")
+
+    def test_fundamental_and_engaged(self):
+        queens = ["list", "--piece", "queen", "--format", "pairs"]
+        for n, k in [(8, 8), (5, 3), (5, 1)]:
+            every = brute_force.placements(n, "queen", "plain", k)
+            least = sorted({brute_force.least_image(n, p) for p in every})
+            self.assertEqual(read_pairs(self.out(*queens, n, "-k", k, "--fundamental")), least)
+        every = read_pairs(self.out(*queens, "10"))
+        for k in (3, 4):
+            expected = [p for p in every if brute_force.conflict_statistics(10, p)["engaged"] == k]
+            self.assertEqual(read_pairs(self.out(*queens, "10", "--engaged", k)), expected)
+
+    def test_formats(self):
+        four = ["list", "4", "--piece", "queen"]
+        self.assertEqual(self.out(*four), "2 4 1 3\n3 1 4 2\n")
+        self.assertEqual(self.out(*four, "--limit", 0), "")
+        first, second = self.out(*four, "--format", "board").split("\n\n")
+        self.assertEqual(first, ". * . .\n. . . *\n* . . .\n. . * .")
+        self.assertEqual(read_board(second.splitlines()), [(1, 3), (2, 1), (3, 4), (4, 2)])
+
+    def test_a_terminal_gets_boards_abreast_that_read_back(self):
+        screen, terminal = pty.openpty()
+        self.sqmpi("list", "10", "--format", "board", stdout=terminal)
+        text = os.read(screen, 9999)
+        os.close(screen)
+        os.close(terminal)
+        self.assertEqual(text.splitlines()[0].count(b"*"), 3)
+        self.assertEqual(self.out("check", stdin=text).count("valid: 10 superqueens"), 4)
+
+    def test_svg(self):
+        for n, limit, boards in [(4, 9, 2), (3, 9, 0), (11, 1024, 1024), (11, 1025, 1025)]:
+            sheet = ElementTree.fromstring(
+                self.out("list", n, "--piece", "queen", "--format", "svg", "--limit", limit)
+            )
+            drawn = sheet.findall(f"{SVG}g")
+            self.assertEqual([len(board.findall(f"{SVG}use")) for board in drawn], [n + 1] * boards)
+            self.assertEqual("height" in sheet.attrib, sheet.find(f"{SVG}style") is None)
+        sheet = ElementTree.fromstring(
+            self.out("list", 4, "--piece", "queen", "--format", "svg", "--engaged", 4)
+        )
+        lines = [path.get("d") for path in sheet.find(f"{SVG}g").findall(f"{SVG}path")]
+        self.assertEqual(len(lines), 2)
+        self.assertIn("M1.5 0.5L0 2M4 2L2.5 3.5", lines)
+
+    def test_the_widest_boards(self):
+        for piece, n in [("queen", 31)] if SANITIZED else [("queen", 32), ("superqueen", 32)]:
+            [squares] = read_pairs(
+                self.out("list", n, "--piece", piece, "--limit", 1, "--format", "pairs")
+            )
+            self.assertEqual(len(squares), n)
+            self.assertTrue(brute_force.is_valid(n, piece, "plain", squares))
+
+    def test_a_closed_pipe_ends_it_quietly(self):
+        for words in (["20"], ["20", "--format", "svg"], ["31", "--board", "torus"]):
+            process = self.start("list", *words)
+            process.stdout.close()
+            self.assertEqual((process.wait(20), process.stderr.read()), (0, b""))
+            process.stderr.close()
+        with open("/dev/full", "wb") as full:
+            self.assertIn("No space", self.sqmpi("list", "20", stdout=full, code=74)[1])
+
+
+class Solving(Case):
+    def solve(self, n, piece, board):
+        verdict, *lines = self.out(
+            "solve", n, "--piece", piece, "--board", board, "--max-time", "5m"
+        ).splitlines()
+        squares = read_board(lines)
+        self.assertEqual((verdict, len(lines)), (f"most {len(squares)}", n))
+        self.assertTrue(brute_force.is_valid(n, piece, board, squares))
+        return len(squares)
+
+    def test_the_most_that_fit(self):
+        for (piece, board), n in itertools.product(GAMES, range(1, 33)):
+            with self.subTest(piece=piece, board=board, n=n):
+                most = self.solve(n, piece, board)
+                if (piece, board) == ("queen", "torus"):
+                    self.assertEqual(most, published("A085801")[n])
+                if n <= 8:
+                    self.assertEqual(brute_force.placements(n, piece, board, most + 1), [])
+                elif board == "plain":
+                    self.assertEqual(most, 8 if (n, piece) == (9, "superqueen") else n)
+
+    def test_what_is_not_proved_is_not_called_the_most(self):
+        command = ["solve", "30", "--board", "torus", "--max-time", "0.1s"]
+        out, err = self.sqmpi(*command, rigged="stall", code=75)
+        verdict, *lines = out.splitlines()
+        self.assertEqual(verdict, f"at-least {len(read_board(lines))}")
+        self.assertIn("no more than 28", err)
+
+    def test_zones_of_power(self):
+        self.assertEqual(
+            self.out("attacks", "-n", 7, "4,4").splitlines()[:2], ["- O O - O O -", "O - - - - - O"]
+        )
+        self.assertEqual(self.out("attacks", 7, "(4,", "4)"), self.out("attacks", "-n", 7, "4,4"))
+        for (piece, board), n in itertools.product(GAMES, (1, 2, 3, 4, 7, 32)):
+            square = (self.random.randint(1, n), self.random.randint(1, n))
+            zone = brute_force.attacked(n, piece, board, square)
+            expected = "".join(
+                ("q" if (r, c) == square else "-" if (r, c) in zone else "O") + " \n"[c == n]
+                for r, c in itertools.product(range(1, n + 1), repeat=2)
+            )
+            game = ["-n", n, "--piece", piece, "--board", board]
+            self.assertEqual(self.out("attacks", *game, f"{square[0]},{square[1]}"), expected)
