@@ -37,11 +37,12 @@ struct placement_list {
     struct buffer labels, paths[MAX_PATHS]; // of uint16_t
 };
 
-// What becomes of each placement. Exactly one is not NULL.
+// What becomes of each placement. Exactly one of the first three is not NULL.
 struct colour_sink {
     uint32_t *tally;             // its label's entry goes up by one
     const uint32_t *worth;       // its label's entry is added to `sum`
-    struct placement_list *list; // it is appended
+    struct placement_list *list; // it is appended, labelled with its group, unless that is zero
+    const uint16_t *group_of;    // by label
     u128 sum;
 };
 
@@ -52,14 +53,14 @@ struct colour_pairing {
     const struct colour_rows *rows[2]; // the colour with fewer rows first
     const struct placement_list *lists[2];
     size_t group_count;
-    const uint16_t *group_of; // by label
-    const uint32_t *weight;   // by group
+    const uint32_t *weight; // by group
 };
 
 // One worker's memory.
 struct colours_workspace {
-    struct colour_levels *levels; // these two are made by the kernel on first use
+    struct colour_levels *levels; // these three are made by the kernel on first use
     struct pairer *pairer;
+    struct multiplier *multiplier;
     struct buffer group_starts, by_group;
     const atomic_bool *cancel;
 };

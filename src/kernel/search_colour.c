@@ -134,11 +134,33 @@ ALWAYS_INLINE void unrolled_step(struct level *level, int depth, size_t from, in
     // clang-format on
 }
 
-static bool append_field(struct buffer *buffer, size_t size, const uint16_t *more, size_t count) {
+static bool append_field(struct buffer *buffer, size_t size, const uint16_t *groups,
+                         const uint16_t *more, size_t count, size_t *new_size) {
     if (!buffer_reserve(buffer, (size + count + PAD) * sizeof *more))
         return false;
-    memcpy((uint16_t *)buffer->data + size, more, count * sizeof *more);
+    for (size_t at = 0; at < count; at += SHORT_LANES) {
+        const struct short_choice wanted = shorts_nonzero(shorts_load(groups + at));
+        shorts_pack((uint16_t *)buffer->data + size, shorts_load(more + at), wanted);
+        size += wanted.count;
+    }
+    *new_size = size;
     return true;
+}
+
+static bool append_placements(struct colour_levels *levels, struct level *whole, size_t count) {
+    struct placement_list *const list = levels->sink->list;
+    const uint16_t *const group_of = levels->sink->group_of;
+    uint16_t *const groups = whole->labels;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        groups[i] = group_of[groups[i]];
+    shorts_store(groups + count, shorts_splat(0));
+    size_t size;
+    bool stored = append_field(&list->labels, list->size, groups, groups, count, &size);
+    for (int p = 0; stored && p < paths_for(levels->rows.count); p++)
+        stored = append_field(&list->paths[p], list->size, groups, whole->paths[p], count, &size);
+    list->size = stored ? size : list->size;
+    return stored;
 }
 
 static void deliver(struct colour_levels *levels) {
@@ -158,12 +180,7 @@ static void deliver(struct colour_levels *levels) {
             sum += load_scalar(&sink->worth[whole->labels[i]]);
         sink->sum += sum;
     } else {
-        struct placement_list *const list = sink->list;
-        bool stored = append_field(&list->labels, list->size, whole->labels, count);
-        for (int p = 0; stored && p < paths_for(levels->rows.count); p++)
-            stored = append_field(&list->paths[p], list->size, whole->paths[p], count);
-        list->size += stored ? count : 0;
-        levels->out_of_memory |= !stored;
+        levels->out_of_memory |= !append_placements(levels, whole, count);
     }
 }
 

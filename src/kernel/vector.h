@@ -8,6 +8,8 @@
 //   _meeting(v, mask)     the other lanes
 //   _pack(to, v, lanes)   stores the chosen lanes side by side; may write a whole vector
 //
+// vec_pick(table, v) looks up the low four bits of each lane in a table of 16 words.
+//
 // It also defines `shorts` (SHORT_LANES 16-bit lanes), with:
 //
 //   shorts_nonzero(v)             chooses the nonzero lanes, and counts them
@@ -81,6 +83,13 @@ ALWAYS_INLINE vec vec_less(vec a, vec b) { return (vec)((signed_vec)a < (signed_
 // Which bit is each lane's only one, read from its exponent as a float.
 ALWAYS_INLINE vec vec_bit_index(vec bit) {
     return (((vec) __builtin_convertvector((signed_vec)bit, float_vec) >> 23) + 1) & 31;
+}
+#endif
+
+#ifndef HAS_MASKED_OR
+// `to`, with `more` added in the lanes where a and b share a bit.
+ALWAYS_INLINE vec vec_or_if_meeting(vec to, vec more, vec a, vec b) {
+    return to | (more & ~vec_equal(a & b, vec_splat(0)));
 }
 #endif
 

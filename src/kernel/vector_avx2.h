@@ -36,6 +36,13 @@ ALWAYS_INLINE void wide_pack(uint64_t *to, wide v, unsigned lanes) {
     store_permuted(to, (__m256i)v, pack_64[lanes]);
 }
 
+ALWAYS_INLINE vec vec_pick(const uint32_t table[16], vec v) {
+    const __m256 low = _mm256_permutevar8x32_ps(_mm256_loadu_ps((const void *)table), (__m256i)v);
+    const __m256 high =
+        _mm256_permutevar8x32_ps(_mm256_loadu_ps((const void *)(table + 8)), (__m256i)v);
+    return (vec)_mm256_blendv_ps(low, high, (__m256)(v << 28));
+}
+
 ALWAYS_INLINE vec vec_lookup(vec table, vec indices) {
     return (vec)_mm256_shuffle_epi8((__m256i)table, (__m256i)indices);
 }

@@ -7,6 +7,7 @@
 
 #define HAS_BYTE_LOOKUP
 #define HAS_FAST_PEXT
+#define HAS_MASKED_OR
 
 enum { LANES = 16, WIDE_LANES = 8 };
 
@@ -19,6 +20,11 @@ ALWAYS_INLINE unsigned vec_missing(vec v, vec mask) {
 
 ALWAYS_INLINE unsigned vec_meeting(vec v, vec mask) {
     return _mm512_test_epi32_mask((__m512i)v, (__m512i)mask);
+}
+
+ALWAYS_INLINE vec vec_or_if_meeting(vec to, vec more, vec a, vec b) {
+    return (vec)_mm512_mask_or_epi32((__m512i)to, _mm512_test_epi32_mask((__m512i)a, (__m512i)b),
+                                     (__m512i)to, (__m512i)more);
 }
 
 ALWAYS_INLINE unsigned wide_missing(wide v, wide mask) {
@@ -37,6 +43,10 @@ ALWAYS_INLINE void vec_pack(uint32_t *to, vec v, unsigned lanes) {
 
 ALWAYS_INLINE void wide_pack(uint64_t *to, wide v, unsigned lanes) {
     _mm512_storeu_si512(to, _mm512_mask_compress_epi64((__m512i)v, (uint8_t)lanes, (__m512i)v));
+}
+
+ALWAYS_INLINE vec vec_pick(const uint32_t table[16], vec v) {
+    return (vec)_mm512_permutexvar_epi32((__m512i)v, _mm512_loadu_si512(table));
 }
 
 ALWAYS_INLINE vec vec_lookup(vec table, vec indices) {

@@ -40,6 +40,11 @@ ALWAYS_INLINE void wide_pack(uint64_t *to, wide v, unsigned lanes) {
     store_packed(to, (uint8x16_t)v, lanes & 1 ? 0xFF : 0xF0);
 }
 
+ALWAYS_INLINE vec vec_pick(const uint32_t table[16], vec v) {
+    const vec bytes = (v & 15) * 0x04040404 + 0x03020100;
+    return (vec)vqtbl4q_u8(vld1q_u8_x4((const void *)table), (uint8x16_t)bytes);
+}
+
 ALWAYS_INLINE vec vec_lookup(vec table, vec indices) {
     return (vec)vqtbl1q_u8((uint8x16_t)table, (uint8x16_t)indices);
 }

@@ -24,6 +24,8 @@ ALWAYS_INLINE void wide_pack(uint64_t *to, wide v, unsigned lanes) {
     *to = v;
 }
 
+ALWAYS_INLINE vec vec_pick(const uint32_t table[16], vec v) { return table[v & 15]; }
+
 struct short_choice {
     size_t count;
 };

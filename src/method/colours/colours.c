@@ -33,9 +33,10 @@ struct colours {
     const uint16_t *z, *z_keys;
     size_t z_count;
     struct colour_batch batches[2];
-    uint32_t weight[PATTERNS];   // by slot, then by place in `z`
+    uint32_t weight[PATTERNS];   // by group: from 1, by slot, then by place in `z`
     uint32_t by_label[PATTERNS]; // all zero between batches
     uint16_t group_of[PATTERNS];
+    bool seen[PATTERNS]; // by group
 };
 
 static uint32_t every_other_bit(uint32_t bits) {
@@ -78,7 +79,7 @@ static bool multiply_tallies(struct colours *colours, u128 *tally) {
     bool ok = search(colours, first, &counted);
     for (int slot = 0; slot < slots; slot++) {
         uint32_t *const by_z = colours->by_label + (slot << colours->odds);
-        const uint32_t *const weight = colours->weight + (size_t)slot * colours->z_count;
+        const uint32_t *const weight = colours->weight + 1 + (size_t)slot * colours->z_count;
         for (size_t i = 0; i < colours->z_count; i++)
             by_z[colours->z[i]] *= weight[i];
     }
@@ -88,19 +89,41 @@ static bool multiply_tallies(struct colours *colours, u128 *tally) {
     return ok;
 }
 
-static bool pair_placements(struct colours *colours, u128 *tally) {
-    for (int colour = LIGHT; colour <= DARK; colour++) {
-        colours->lists[colour].size = 0;
-        if (!search(colours, colour, &(struct colour_sink){.list = &colours->lists[colour]}))
-            return false;
-        if (!colours->lists[colour].size)
-            return true;
-    }
+static bool list_placements(struct colours *colours, int colour) {
+    colours->lists[colour].size = 0;
+    return search(
+        colours, colour,
+        &(struct colour_sink){.list = &colours->lists[colour], .group_of = colours->group_of});
+}
+
+// Numbers the labels from 1, as groups. Those with no weight, or not `seen` if that is given, get
+// 0.
+static size_t number_groups(struct colours *colours, const bool *seen) {
     size_t groups = 0;
     for (int slot = 0; slot < colours->batches[LIGHT].slots; slot++)
-        for (size_t i = 0; i < colours->z_count; i++)
-            colours->group_of[slot << colours->odds | colours->z[i]] = (uint16_t)groups++;
+        for (size_t i = 0; i < colours->z_count; i++, groups++) {
+            const bool wanted = seen ? seen[groups + 1] : colours->weight[groups + 1] != 0;
+            colours->group_of[slot << colours->odds | colours->z[i]] =
+                (uint16_t)(wanted * (groups + 1));
+        }
+    return groups + 1;
+}
+
+// The colour with more rows has fewer placements, so it goes first and rules out the most groups.
+static bool pair_placements(struct colours *colours, u128 *tally) {
     const int small = colours->rows[DARK].count < colours->rows[LIGHT].count;
+    const size_t groups = number_groups(colours, NULL);
+    if (!list_placements(colours, !small))
+        return false;
+    if (!colours->lists[!small].size)
+        return true;
+    memset(colours->seen, 0, groups * sizeof *colours->seen);
+    const uint16_t *const group_of = colours->lists[!small].labels.data;
+    for (size_t i = 0, size = colours->lists[!small].size; i < size; i++)
+        colours->seen[group_of[i]] = true;
+    number_groups(colours, colours->seen);
+    if (!list_placements(colours, small))
+        return false;
     const struct colour_pairing pairing = {
         .n = colours->problem->n,
         .knights = has_knight_moves(colours->problem),
@@ -108,7 +131,6 @@ static bool pair_placements(struct colours *colours, u128 *tally) {
         .rows = {&colours->rows[small], &colours->rows[!small]},
         .lists = {&colours->lists[small], &colours->lists[!small]},
         .group_count = groups,
-        .group_of = colours->group_of,
         .weight = colours->weight,
     };
     return colours->kernel->pair_colours(&colours->workspace, &pairing, tally);
@@ -170,7 +192,7 @@ static bool add_case(void *state, uint64_t index, u128 *tally) {
     for (uint32_t i = ys[0]; i < ys[1] && !atomic_load(colours->workspace.cancel); i++) {
         const uint16_t y = colours->even_sets.by_size[i];
         const int slot = light->slots;
-        uint32_t *const weight = colours->weight + (size_t)slot * colours->z_count;
+        uint32_t *const weight = colours->weight + 1 + (size_t)slot * colours->z_count;
         if (!(n % 2 ? weigh_on_odd_board : weigh_on_even_board)(colours, y, weight))
             continue;
         light->even_columns[slot] = y;
@@ -234,6 +256,7 @@ static void destroy(void *state) {
     buffer_free(&colours->workspace.by_group);
     free(colours->workspace.levels);
     free(colours->workspace.pairer);
+    free(colours->workspace.multiplier);
     free(colours);
 }
 
