@@ -33,7 +33,7 @@ subdir('src')
 subdir('tests')
 
 install_headers('include/sqmpi/sqmpi.h', subdir: 'sqmpi')
-install_subdir('jobs', install_dir: get_option('datadir') / 'sqmpi', exclude_files: ['local.sh', 'test.sh', 'setup.sh'])
+install_subdir('jobs', install_dir: get_option('datadir') / 'sqmpi', exclude_files: ['local.sh', 'results.sh', 'setup.sh', 'test.sh'])
 import('pkgconfig').generate(
   name: 'sqmpi',
   description: 'Counts placements of non-attacking superqueens and queens',

@@ -6,9 +6,11 @@
 # The arguments go to sqmpi. The environment may set:
 #   SQMPI             the program (default: the one built beside this script, or sqmpi on PATH)
 #   SQMPI_LAUNCHER    such as "srun --mpi=pmix" or "mpirun" (default: srun if it has PMIx)
+#   SQMPI_JOBS        this folder, if the script is submitted from a copy elsewhere
 #   SQMPI_MODULES     modules to load, such as "gcc openmpi"
-#   SQMPI_CHECKPOINT  default: the --checkpoint argument, or sqmpi-job-JOBID.ckpt.gz
-#   SQMPI_RESULT      where the result is written (default: sqmpi-job-JOBID.result)
+#
+# The checkpoint has sqmpi's usual name, so submitting the same command again resumes it. The result
+# goes beside it, as sqmpi-superqueen-27.result, unless -o says otherwise.
 #
 #SBATCH --job-name=sqmpi
 #SBATCH --output=sqmpi-job-%j.out
@@ -31,13 +33,6 @@ else
 fi
 export SRUN_CPUS_PER_TASK=${SLURM_CPUS_PER_TASK:-1} # newer sruns do not inherit it
 
-checkpoint=${SQMPI_CHECKPOINT:-sqmpi-job-$SLURM_JOB_ID.ckpt.gz}
-previous=
-for word in "$@"; do
-    [ "$previous" != --checkpoint ] || checkpoint=$word
-    [ "${word%%=*}" != --checkpoint ] || [ "$word" = --checkpoint ] || checkpoint=${word#*=}
-    previous=$word
-done
-
+checkpoint=$(checkpoint_of "$@") || exit
 run_or_requeue "$checkpoint" "${launcher[@]}" "$sqmpi" --checkpoint "$checkpoint" \
-    -o "${SQMPI_RESULT:-sqmpi-job-$SLURM_JOB_ID.result}" "$@"
+    -o "${checkpoint%.ckpt.gz}.result" "$@"

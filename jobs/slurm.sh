@@ -23,6 +23,23 @@ status_of() {
     sqmpi_alone status --json -- "$1" 2>/dev/null | sed -n "s/.*[{ ]\"$2\": \([0-9a-z]*\).*/\1/p"
 }
 
+# checkpoint_of ARGUMENT...: the checkpoint that sqmpi uses for these. A run of no length finds the
+# name, and refuses bad arguments before any rank is started.
+checkpoint_of() {
+    local word previous='' named='' said code
+    for word in "$@"; do
+        [ "$previous" != --checkpoint ] || named=$word
+        [[ $word != --checkpoint=* ]] || named=${word#*=}
+        previous=$word
+    done
+    said=$(sqmpi_alone --shard 0/1 "$@" --max-time 0s --threads 1 --json -q -o /dev/null 2>&1 </dev/null)
+    code=$?
+    [ -n "$named" ] || named=$(sed -n 's/.* "checkpoint": "\([^"]*\)".*/\1/p' <<<"$said")
+    [[ $code =~ ^(0|75)$ && -n $named ]] && printf '%s\n' "$named" && return
+    printf '%s\nNot starting: a job needs one problem, and a checkpoint to save it in.\n' "$said" >&2
+    return $((code == 0 || code == 75 ? 2 : code))
+}
+
 # run_or_requeue CHECKPOINT COMMAND...
 # Runs the command until it ends or Slurm warns of the time limit. The job is requeued if the count
 # was stopped, or lost a rank or node, and has made progress; so a job that cannot work ends.
@@ -41,8 +58,12 @@ run_or_requeue() {
     after=$(status_of "$checkpoint" units_done)
 
     # A launcher may hide the program's exit code, so the checkpoint has the last word.
-    if [ "$code" -eq 0 ] && [ -n "$after" ] &&
-        { [ -n "${SLURM_ARRAY_TASK_ID-}" ] || [ "$(status_of "$checkpoint" complete)" = true ]; }; then
+    sqmpi_alone status -- "$checkpoint" >/dev/null 2>&1
+    if [ $? -eq 1 ]; then
+        echo "Not requeueing: \`sqmpi status\` finds a wrong count in $checkpoint." >&2
+        return 1
+    elif [ "$code" -eq 0 ] && { [[ " $* " == *" --shard"[\ =]* ]] ||
+        [ "$(status_of "$checkpoint" complete)" = true ]; }; then
         return 0
     elif [ -n "$terminated" ]; then
         # Cancelled or preempted. Slurm requeues a preempted job by itself.

@@ -32,6 +32,7 @@ core = static_library(
     'board/svg.c',
     'checkpoint/format.c',
     'checkpoint/journal.c',
+    'checkpoint/merge.c',
     'checkpoint/reader.c',
     'checkpoint/writer.c',
     'kernel/kernel.c',
@@ -58,6 +59,7 @@ core = static_library(
     'run/run.c',
     'run/schedule.c',
     'run/signals.c',
+    'run/trial.c',
     'run/worker.c',
   ),
   c_args: '-DSQMPI_VERSION="@0@"'.format(meson.project_version()),
@@ -94,17 +96,21 @@ cli = static_library(
     'cli/conflicts.c',
     'cli/count.c',
     'cli/counting.c',
+    'cli/estimate.c',
     'cli/help.c',
     'cli/json.c',
     'cli/list.c',
+    'cli/merge.c',
     'cli/options.c',
     'cli/output.c',
     'cli/parse.c',
     'cli/problem_input.c',
     'cli/result.c',
+    'cli/selftest.c',
     'cli/solve.c',
     'cli/status.c',
     'cli/values.c',
+    'cli/verify.c',
   ),
   include_directories: includes,
   link_with: [cluster, core],
@@ -113,3 +119,7 @@ cli = static_library(
 # It takes the core itself and not libsqmpi, so it runs from any prefix.
 main = files('cli/main.c')
 sqmpi = executable('sqmpi', main, include_directories: includes, link_with: cli, install: true)
+
+if meson.can_run_host_binaries()
+  subdir('manual')
+endif

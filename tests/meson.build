@@ -39,26 +39,30 @@ rigged = executable(
   'rigged.c',
   include_directories: includes,
   link_with: cli,
-  link_args: ['-Wl,--wrap=choose_kernel', '-Wl,--wrap=count_unit', '-Wl,--wrap=tabu_move'],
+  link_args: '-Wl,--wrap=available_kernel,--wrap=choose_kernel,--wrap=count_unit,--wrap=tabu_move',
 )
 
 python = find_program('python3')
+# By suite: the folder, and the tests in it. Slow ones run on request.
 scripts = {
-  'cli': ['check', 'checkpoints', 'conflicts', 'counts', 'formations', 'usage'],
-  'cluster': ['ranks'],
-  'install': ['install'],
+  'cli': ['cli', ['check', 'checkpoints', 'conflicts', 'counts', 'formations', 'proof', 'usage']],
+  'cluster': ['cluster', ['ranks', 'sites']],
+  'slurm': ['cluster', ['slurm']],
+  'install': ['install', ['install']],
+  'slow': ['cluster', ['kills', 'many_ranks', 'other_mpis', 'slurm_limits']],
 }
-foreach suite, names : scripts
-  foreach name : names
+add_test_setup('usual', exclude_suites: ['slow'], is_default: true)
+foreach suite, place : scripts
+  foreach name : place[1]
     test(
       name,
       python,
-      args: ['-B', '-m', 'unittest', '@0@.test_@1@'.format(suite, name)],
+      args: ['-B', '-m', 'unittest', '@0@.test_@1@'.format(place[0], name)],
       workdir: meson.current_source_dir(),
       env: {'SQMPI_BUILD': meson.project_build_root()},
       depends: [sqmpi, rigged],
       suite: suite,
-      timeout: 1800,
+      timeout: 3600,
     )
   endforeach
 endforeach

@@ -151,6 +151,24 @@ bool load_checkpoint(int fd, const char *name, struct contents *contents, struct
     return false;
 }
 
+bool checkpoint_in_use(int fd) {
+    struct flock whole = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
+    return fcntl(fd, F_GETLK, &whole) == 0 && whole.l_type != F_UNLCK;
+}
+
+bool inspect_checkpoint(const char *path, struct contents *contents, struct error *error) {
+    const int fd = open_to_read(path, error);
+    if (fd < 0)
+        return false;
+    const bool live = checkpoint_in_use(fd), loaded = load_checkpoint(fd, path, contents, error);
+    close(fd);
+    contents->live = live;
+    contents->damage.torn_tail &= !live; // it may be saving at this moment
+    if (loaded)
+        warn_of_damage(path, &contents->damage);
+    return loaded;
+}
+
 int open_to_read(const char *path, struct error *error) {
     // O_NONBLOCK, or a named pipe would hang the open.
     const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);

@@ -28,12 +28,19 @@ void warn_of_damage(const char *name, const struct damage *damage);
 struct contents {
     struct ledger ledger;
     struct damage damage;
+    bool live; // a running job holds it; only inspect_checkpoint says
     unsigned runs;
     char last_run[256]; // its note
 };
 
 // Two different tallies for a unit are an error. On success the ledger is the caller's to destroy.
 bool load_checkpoint(int fd, const char *name, struct contents *contents, struct error *error);
+
+// Opens, loads and closes a checkpoint that may be live, and warns of any damage.
+bool inspect_checkpoint(const char *path, struct contents *contents, struct error *error);
+
+// Whether another process has the file locked.
+bool checkpoint_in_use(int fd);
 
 // Opens a checkpoint that a user named, for reading. Returns -1 on failure.
 int open_to_read(const char *path, struct error *error);

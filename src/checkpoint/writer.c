@@ -38,11 +38,6 @@ static bool lock(const struct checkpoint *checkpoint, struct error *error) {
     return true;
 }
 
-bool checkpoint_in_use(int fd) {
-    struct flock whole = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
-    return fcntl(fd, F_GETLK, &whole) == 0 && whole.l_type != F_UNLCK;
-}
-
 static bool is_named(int fd, const char *path) {
     struct stat opened, named;
     return fstat(fd, &opened) == 0 && stat(path, &named) == 0 && opened.st_dev == named.st_dev &&

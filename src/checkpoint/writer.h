@@ -40,6 +40,3 @@ bool checkpoint_publish(struct checkpoint *draft, struct checkpoint *old, struct
 
 // Some file systems report a full quota only here. `error` may be NULL.
 bool checkpoint_close(struct checkpoint *checkpoint, struct error *error);
-
-// Whether another process has the file locked.
-bool checkpoint_in_use(int fd);

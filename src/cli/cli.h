@@ -29,8 +29,22 @@ struct command {
 
 const struct command *command_at(enum command_id id);
 
+#define PROGRAM_SUMMARY                                                                            \
+    "Counts the ways to place N non-attacking superqueens (queen plus knight), or\n"               \
+    "queens, on an N x N board. Run it alone, or under mpirun or srun. The same\n"                 \
+    "command resumes a run that was stopped or killed.\n"
+
+struct exit_meaning {
+    enum exit_code code;
+    const char *text;
+};
+
+// The last has no text.
+const struct exit_meaning *exit_meanings(void);
+
 command_fn count_command, classes_command, conflicts_command, list_command, solve_command,
-    check_command, attacks_command, status_command;
+    check_command, attacks_command, estimate_command, status_command, merge_command, verify_command,
+    selftest_command;
 
 bool show_help(struct cli *cli, struct error *error);
 
@@ -42,3 +56,6 @@ bool read_size(struct cli *cli, int *n, struct error *error);
 
 // The problem that the options describe, for a board of this size.
 struct problem chosen_problem(const struct options *options, int n, enum question question);
+
+// Refuses options that make no sense for conflicts.
+bool check_conflicts_problem(const struct options *options, struct error *error);

@@ -33,8 +33,38 @@ static const struct command commands[COMMAND_TOTAL] = {
          check_command},
     [COMMAND_ATTACKS] = {"attacks", "-n N ROW,COL", "Draw a piece's zone of power.",
                          "sqmpi attacks -n 7 4,4\n", attacks_command},
+    [COMMAND_ESTIMATE] = {"estimate", "[conflicts] -n N",
+                          "Forecast a run's cost and its count, from a timed sample of about 10 s.",
+                          "sqmpi estimate -n 24 --cores 256\n"
+                          "sqmpi estimate -n 27 --max-time 10m\n"
+                          "sqmpi estimate conflicts -n 22\n",
+                          estimate_command},
     [COMMAND_STATUS] = {"status", "FILE", "Show how far a checkpoint has come, even a live one.",
                         "sqmpi status sqmpi-superqueen-24.ckpt.gz\n", status_command},
+    [COMMAND_MERGE] = {"merge", "-o OUT FILE...",
+                       "Join checkpoints, and print the result if they cover every unit.",
+                       "sqmpi merge -o all.ckpt.gz sqmpi-superqueen-24-shard-*.ckpt.gz\n",
+                       merge_command},
+    [COMMAND_VERIFY] = {"verify", "FILE",
+                        "Recompute finished units by plain code, and name any that differ.",
+                        "sqmpi verify sqmpi-superqueen-24.ckpt.gz\n"
+                        "mpirun -np 256 sqmpi verify --sample 1000 all.ckpt.gz\n",
+                        verify_command},
+    [COMMAND_SELFTEST] = {"selftest", "", "Check every method and every kernel that this CPU has.",
+                          "sqmpi selftest\n", selftest_command},
 };
 
 const struct command *command_at(enum command_id id) { return &commands[id]; }
+
+const struct exit_meaning *exit_meanings(void) {
+    static const struct exit_meaning meanings[] = {
+        {EXIT_DONE, "Done."},
+        {EXIT_DISAGREEMENT, "A disagreement was found, or a count contradicts the published one."},
+        {EXIT_USAGE, "Bad usage or input. Nothing was changed."},
+        {EXIT_SYSTEM, "MPI failed, or memory is short."},
+        {EXIT_IO, "Reading or writing failed."},
+        {EXIT_UNFINISHED, "Stopped unfinished: run it again."},
+        {EXIT_DONE, NULL},
+    };
+    return meanings;
+}

@@ -17,17 +17,21 @@ static bool print_row_0(struct cli *cli, struct error *error) {
     return emit(cli, error, "%s\n", json_finish(&json));
 }
 
-bool conflicts_command(struct cli *cli, struct error *error) {
-    const struct options *const options = &cli->options;
+bool check_conflicts_problem(const struct options *options, struct error *error) {
     if (options->board == BOARD_TORUS || options->pieces >= 0)
         return FAIL(error, EXIT_USAGE,
                     "conflicts needs N pieces on the plain board: they are what wrapping such a "
                     "solution makes");
     if (options->method == &halves_method)
         return FAIL(error, EXIT_USAGE, "the halves method only gives plain counts; use colours");
+    return true;
+}
+
+bool conflicts_command(struct cli *cli, struct error *error) {
+    const struct options *const options = &cli->options;
     struct range range;
-    if (!check_row_format(options, error) || !read_range(cli, 0, &range, error) ||
-        !check_counting_options(cli, range, error))
+    if (!check_conflicts_problem(options, error) || !check_row_format(options, error) ||
+        !read_range(cli, 0, &range, error) || !check_counting_options(cli, range, error))
         return false;
     if (range.first == 0 && !print_row_0(cli, error))
         return false;

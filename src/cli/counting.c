@@ -61,8 +61,8 @@ static struct path checkpoint_name(const struct options *options, const struct p
 }
 
 // Boards too small for a method are left to backtracking, so that a range can start at 1.
-static bool choose_method(const struct options *options, const struct problem *problem,
-                          const struct method **method, struct error *error) {
+bool choose_method(const struct options *options, const struct problem *problem,
+                   const struct method **method, struct error *error) {
     *method = problem->question == QUESTION_SYMMETRIC ? NULL : options->method;
     if (!*method || !(*method)->objection(problem))
         return true;
@@ -170,14 +170,7 @@ bool summarise(const struct cli *cli, const struct counted *counted, struct erro
         APPEND(line, "; saved in %s", counted->checkpoint.text);
     if (!cli->options.quiet)
         say("%s", line);
-    struct short_text verdict;
-    if (!counted->result.complete || outcome->plan.problem.question == QUESTION_SYMMETRIC)
-        return true;
-    if (!judge_result(&counted->result, &verdict, error))
-        return false;
-    if (!cli->options.quiet)
-        say("%s", verdict.text);
-    return true;
+    return announce_verdict(cli, &counted->result, error);
 }
 
 static bool print_counted(struct cli *cli, const struct counted *counted, bool in_range,

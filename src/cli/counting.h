@@ -15,6 +15,10 @@ struct counted {
 // Refuses options that do not go together, or with the range.
 bool check_counting_options(const struct cli *cli, struct range range, struct error *error);
 
+// Gives NULL if the choice is left open.
+bool choose_method(const struct options *options, const struct problem *problem,
+                   const struct method **method, struct error *error);
+
 enum progress_style progress_style(const struct cli *cli);
 
 // When --max-time runs out, by wall_seconds().

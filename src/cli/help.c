@@ -30,9 +30,7 @@ static void print_options(enum command_id command) {
         if (!has_bit(option->commands, (int)command))
             continue;
         char term[128] = "";
-        if (option->letter)
-            APPEND(term, "-%c, ", option->letter);
-        APPEND(term, "--%s%s%s", option->name, option->value ? " " : "",
+        APPEND(term, "%s%s%s", option_names(option).text, option->value ? " " : "",
                option->value ? option->value : "");
         print_entry(term, option->help, INDENT);
     }
@@ -45,10 +43,7 @@ bool show_help(struct cli *cli, struct error *error) {
                command->operands[0] ? " " : "");
         print_entry("", command->summary, 4);
     } else {
-        printf("Usage: sqmpi [COMMAND] [-n N] [OPTION...]\n\n"
-               "Counts the ways to place N non-attacking superqueens (queen plus knight), or\n"
-               "queens, on an N x N board. Run it alone, or under mpirun or srun. The same\n"
-               "command resumes a run that was stopped or killed.\n\n"
+        printf("Usage: sqmpi [COMMAND] [-n N] [OPTION...]\n\n" PROGRAM_SUMMARY "\n"
                "Commands (`sqmpi COMMAND --help` says more):\n");
         for (enum command_id id = 0; id < COMMAND_TOTAL; id++)
             print_entry(command_at(id)->name, command_at(id)->summary, INDENT / 2 + 2);
@@ -58,7 +53,8 @@ bool show_help(struct cli *cli, struct error *error) {
     printf("\nExamples:\n");
     for (const char *line = command->examples; *line; line = strchr(line, '\n') + 1)
         printf("  %.*s\n", (int)strcspn(line, "\n"), line);
-    printf("\nExit codes: 0 done, 1 a disagreement, 2 bad usage or input, 71 MPI or memory\n"
-           "failed, 74 reading or writing failed, 75 unfinished: run it again.\n");
+    printf("\nExit codes:\n");
+    for (const struct exit_meaning *each = exit_meanings(); each->text; each++)
+        printf("  %2d  %s\n", (int)each->code, each->text);
     return flush_stdout(error);
 }

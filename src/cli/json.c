@@ -47,6 +47,14 @@ void json_integer(struct json *json, const char *key, uint64_t value) {
     APPEND(json->text, "%" PRIu64, value);
 }
 
+void json_integers(struct json *json, const char *key, const uint32_t *values, int length) {
+    put_key(json, key);
+    APPEND(json->text, "[");
+    for (int i = 0; i < length; i++)
+        APPEND(json->text, "%s%" PRIu32, i ? ", " : "", values[i]);
+    APPEND(json->text, "]");
+}
+
 void json_real(struct json *json, const char *key, double value) {
     put_key(json, key);
     APPEND(json->text, isfinite(value) ? "%.6f" : "null", value);

@@ -11,6 +11,7 @@ struct json {
 
 void json_text(struct json *json, const char *key, const char *text);
 void json_integer(struct json *json, const char *key, uint64_t value);
+void json_integers(struct json *json, const char *key, const uint32_t *values, int length);
 void json_real(struct json *json, const char *key, double value);
 void json_flag(struct json *json, const char *key, bool value);
 

@@ -70,6 +70,18 @@ static bool set_engaged(struct options *options, const char *value, struct error
     return set_int(&options->engaged, value, "--engaged", 0, MAX_N, error);
 }
 
+static bool set_cores(struct options *options, const char *value, struct error *error) {
+    return set_int(&options->cores, value, "--cores", 1, INT32_MAX, error);
+}
+
+static bool set_sample(struct options *options, const char *value, struct error *error) {
+    return set_int(&options->sample, value, "--sample", 1, INT32_MAX, error);
+}
+
+static bool set_seed(struct options *options, const char *value, struct error *error) {
+    return set_int(&options->seed, value, "--seed", 0, INT32_MAX, error);
+}
+
 static bool set_limit(struct options *options, const char *value, struct error *error) {
     return parse_number(value, "--limit", 0, INT64_MAX, &options->limit, error);
 }
@@ -107,6 +119,7 @@ static bool set_shard(struct options *options, const char *value, struct error *
         return options->field = true;                                                              \
     }
 FLAG(no_checkpoint)
+FLAG(all)
 FLAG(fundamental)
 FLAG(json)
 FLAG(quiet)
@@ -115,8 +128,8 @@ FLAG(version)
 
 #define FOR(command) (1U << COMMAND_##command)
 #define RUNS (FOR(COUNT) | FOR(CLASSES) | FOR(CONFLICTS))
-#define BOARD_WORK (RUNS | FOR(LIST) | FOR(SOLVE) | FOR(CHECK) | FOR(ATTACKS))
-#define EVERY UINT32_MAX
+#define PLANS (RUNS | FOR(ESTIMATE))
+#define BOARD_WORK (PLANS | FOR(LIST) | FOR(SOLVE) | FOR(CHECK) | FOR(ATTACKS))
 
 static const struct option table[] = {
     {"size", 'n', VALUE_TEXT, "N", BOARD_WORK, set_n,
@@ -125,11 +138,11 @@ static const struct option table[] = {
      "A superqueen, or amazon, also moves as a knight. It is the default, except for conflicts."},
     {"board", 0, VALUE_CHOICE, BOARDS, BOARD_WORK, set_board,
      "On the torus every move wraps, the knight's too."},
-    {"pieces", 'k', VALUE_TEXT, "K", RUNS | FOR(LIST), set_pieces,
+    {"pieces", 'k', VALUE_TEXT, "K", PLANS | FOR(LIST), set_pieces,
      "Place K pieces anywhere on the board, instead of N."},
-    {"by", 0, VALUE_CHOICE, TRIANGLES, FOR(CONFLICTS), set_by,
+    {"by", 0, VALUE_CHOICE, TRIANGLES, FOR(CONFLICTS) | FOR(MERGE), set_by,
      "Which triangle: OEIS A181499 to A181502. The default is engaged."},
-    {"format", 0, VALUE_CHOICE, FORMATS, FOR(LIST) | FOR(CONFLICTS), set_format,
+    {"format", 0, VALUE_CHOICE, FORMATS, FOR(LIST) | FOR(CONFLICTS) | FOR(MERGE), set_format,
      "For list: columns (the default, or pairs with -k), pairs, board or svg. For conflicts: rows "
      "(the default) or bfile."},
     {"fundamental", 0, VALUE_NONE, NULL, FOR(LIST), set_fundamental,
@@ -138,30 +151,37 @@ static const struct option table[] = {
      "Keep only those in which K queens conflict once the board is wrapped; svg draws the "
      "conflicts."},
     {"limit", 0, VALUE_TEXT, "K", FOR(LIST), set_limit, "Stop after K placements."},
-    {"method", 0, VALUE_CHOICE, METHODS, RUNS, set_method,
+    {"method", 0, VALUE_CHOICE, METHODS, PLANS, set_method,
      "auto takes the checkpoint's method, or else the fastest."},
-    {"isa", 0, VALUE_CHOICE, ISAS, RUNS, set_isa,
+    {"isa", 0, VALUE_CHOICE, ISAS, PLANS | FOR(SELFTEST), set_isa,
      "The kernel. auto takes the fastest that each CPU has."},
-    {"threads", 0, VALUE_TEXT, "T", RUNS, set_threads,
+    {"threads", 0, VALUE_TEXT, "T", PLANS | FOR(VERIFY), set_threads,
      "Workers in each process. The default is every allowed core; under a launcher it is "
      "SLURM_CPUS_PER_TASK, or 1."},
     {"checkpoint", 0, VALUE_FILE, "FILE", RUNS, set_checkpoint,
      "Start or resume here. Without it, a run that is stopped or lasts over 5 s saves in the "
      "current folder, under the problem's name."},
     {"no-checkpoint", 0, VALUE_NONE, NULL, RUNS, set_no_checkpoint, "Read and write none."},
-    {"save-every", 0, VALUE_TEXT, "D", RUNS, set_save_every,
+    {"save-every", 0, VALUE_TEXT, "D", PLANS, set_save_every,
      "The time between saves; the default is 5s."},
-    {"max-time", 0, VALUE_TEXT, "D", RUNS | FOR(SOLVE), set_max_time,
+    {"max-time", 0, VALUE_TEXT, "D", PLANS | FOR(SOLVE) | FOR(VERIFY), set_max_time,
      "Stop after so long: 90s, 15m, 23h30m, 23:30:00 or 1-12:00:00."},
     {"shard", 0, VALUE_TEXT, "I/M", RUNS, set_shard,
      "Count only the units whose number is I mod M, save them, and print no count."},
-    {"json", 0, VALUE_NONE, NULL, RUNS | FOR(STATUS), set_json,
+    {"cores", 0, VALUE_TEXT, "C", FOR(ESTIMATE), set_cores,
+     "Give the wall time on C cores. The default is this machine's."},
+    {"sample", 0, VALUE_TEXT, "K", FOR(VERIFY), set_sample,
+     "Recompute K finished units, drawn at random. The default is 4."},
+    {"seed", 0, VALUE_TEXT, "S", FOR(VERIFY), set_seed, "Draw the same sample as an earlier run."},
+    {"all", 0, VALUE_NONE, NULL, FOR(VERIFY), set_all, "Recompute every finished unit."},
+    {"json", 0, VALUE_NONE, NULL, PLANS | FOR(STATUS) | FOR(MERGE) | FOR(VERIFY), set_json,
      "Print a JSON object instead. Counts are strings."},
-    {"output", 'o', VALUE_FILE, "FILE", RUNS, set_output,
-     "Write the result here too, checked for errors."},
-    {"quiet", 'q', VALUE_NONE, NULL, EVERY, set_quiet, "No progress and no summary."},
-    {"help", 'h', VALUE_NONE, NULL, EVERY, set_help, "Show help, with examples."},
-    {"version", 0, VALUE_NONE, NULL, EVERY, set_version, "Show the version and the commit."},
+    {"output", 'o', VALUE_FILE, "FILE", PLANS | FOR(MERGE) | FOR(VERIFY), set_output,
+     "Write the result here too, checked for errors. For merge, it is the joined checkpoint."},
+    {"quiet", 'q', VALUE_NONE, NULL, EVERY_COMMAND, set_quiet, "No progress and no summary."},
+    {"help", 'h', VALUE_NONE, NULL, EVERY_COMMAND, set_help, "Show help, with examples."},
+    {"version", 0, VALUE_NONE, NULL, EVERY_COMMAND, set_version,
+     "Show the version and the commit."},
 };
 
 const struct option *option_at(int index) {
@@ -175,4 +195,12 @@ struct short_text option_spelling(const struct option *option) {
     else
         APPEND(spelling.text, "--%s", option->name);
     return spelling;
+}
+
+struct short_text option_names(const struct option *option) {
+    struct short_text names = {0};
+    if (option->letter)
+        APPEND(names.text, "-%c, ", option->letter);
+    APPEND(names.text, "--%s", option->name);
+    return names;
 }

@@ -12,7 +12,11 @@ enum command_id {
     COMMAND_SOLVE,
     COMMAND_CHECK,
     COMMAND_ATTACKS,
+    COMMAND_ESTIMATE,
     COMMAND_STATUS,
+    COMMAND_MERGE,
+    COMMAND_VERIFY,
+    COMMAND_SELFTEST,
     COMMAND_TOTAL,
 };
 
@@ -50,8 +54,12 @@ struct options {
     enum statistic by; // STATISTIC_ENGAGED
     uint64_t limit;    // UINT64_MAX
     int engaged;       // -1
-    bool fundamental, json, quiet, help, version;
+    int cores, sample;
+    int seed; // -1
+    bool all, fundamental, json, quiet, help, version;
 };
+
+#define EVERY_COMMAND UINT32_MAX
 
 enum value_kind { VALUE_NONE, VALUE_TEXT, VALUE_CHOICE, VALUE_FILE };
 
@@ -73,3 +81,6 @@ bool parse_options(int argc, char **argv, struct options *options, struct error 
 
 // As people usually type it: "-n", "--threads".
 struct short_text option_spelling(const struct option *option);
+
+// "-n, --size".
+struct short_text option_names(const struct option *option);

@@ -90,6 +90,7 @@ bool parse_options(int argc, char **argv, struct options *options, struct error 
                                 .by = STATISTIC_ENGAGED,
                                 .limit = UINT64_MAX,
                                 .engaged = -1,
+                                .seed = -1,
                                 .save_every = DEFAULT_SAVE_EVERY,
                                 .max_time = -1};
     if (!options->operands)

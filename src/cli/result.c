@@ -53,13 +53,17 @@ void describe_rows_in_json(const struct result *result, struct json *json) {
                     result->plan.problem.n + 1);
 }
 
-void describe_in_json(const struct result *result, struct json *json) {
-    const struct problem *const problem = &result->plan.problem;
+void describe_problem_in_json(const struct problem *problem, struct json *json) {
     json_integer(json, "n", (uint64_t)problem->n);
     json_integer(json, "k", (uint64_t)problem->pieces);
     json_text(json, "piece", piece_name(problem->piece));
     json_text(json, "board", board_name(problem->board));
     json_text(json, "question", question_name(problem->question));
+}
+
+void describe_in_json(const struct result *result, struct json *json) {
+    const struct problem *const problem = &result->plan.problem;
+    describe_problem_in_json(problem, json);
     json_flag(json, "complete", result->complete);
     if (result->complete) {
         const struct published published = published_count(problem);
@@ -127,6 +131,17 @@ bool judge_result(const struct result *result, struct short_text *verdict, struc
            FAIL(error, EXIT_DISAGREEMENT,
                 "the count %s contradicts the published %s (OEIS %s); do not trust it",
                 decimal(result->count).digits, decimal(published.count).digits, published.sequence);
+}
+
+bool announce_verdict(const struct cli *cli, const struct result *result, struct error *error) {
+    struct short_text verdict;
+    if (!result->complete || result->plan.problem.question == QUESTION_SYMMETRIC)
+        return true;
+    if (!judge_result(result, &verdict, error))
+        return false;
+    if (!cli->options.quiet)
+        say("%s", verdict.text);
+    return true;
 }
 
 struct short_text describe_projection(struct projection projection) {

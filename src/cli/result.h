@@ -17,6 +17,8 @@ struct result {
 bool make_result(const struct plan *plan, const struct totals *totals, const char *isa,
                  struct result *result, struct error *error);
 
+void describe_problem_in_json(const struct problem *problem, struct json *json);
+
 // The keys that every JSON object about a count has.
 void describe_in_json(const struct result *result, struct json *json);
 
@@ -31,6 +33,9 @@ bool print_result(struct cli *cli, const struct result *result, bool in_range, s
 
 // Holds a complete result against what is published, and says how it stands. A contradiction fails.
 bool judge_result(const struct result *result, struct short_text *verdict, struct error *error);
+
+// The same for any result, on stderr.
+bool announce_verdict(const struct cli *cli, const struct result *result, struct error *error);
 
 // "2.883e+12 +/- 0.4% (95% confidence)".
 struct short_text describe_projection(struct projection projection);

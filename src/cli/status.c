@@ -1,17 +1,15 @@
 // sqmpi status
 #include "checkpoint/format.h"
-#include "checkpoint/writer.h"
+#include "checkpoint/reader.h"
 #include "cli/result.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <unistd.h>
 
 struct status {
     const char *path;
     struct contents contents;
     struct result result;
-    bool live;
     // For an unfinished run with some units done:
     double core_seconds_left, workers;
     struct projection count;
@@ -37,8 +35,9 @@ static bool print_json(struct cli *cli, const struct status *status, struct erro
     struct json json = {0};
     describe_in_json(&status->result, &json);
     json_text(&json, "checkpoint", status->path);
-    json_flag(&json, "running", status->live);
+    json_flag(&json, "running", status->contents.live);
     json_integer(&json, "runs", status->contents.runs);
+    json_text(&json, "commit", field_of(status->contents.last_run, "commit").text);
     if (has_forecast(status)) {
         json_real(&json, "core_seconds_left", status->core_seconds_left);
         json_real(&json, "seconds_left", status->core_seconds_left / status->workers);
@@ -58,9 +57,9 @@ static bool print_text(struct cli *cli, const struct status *status, const char 
     APPEND(text, "method      %s, plan version %d\n", result->plan.method->name,
            result->plan.method->version);
     APPEND(text, "state       %s\n",
-           result->complete ? "complete"
-           : status->live   ? "running"
-                            : "not running");
+           result->complete        ? "complete"
+           : status->contents.live ? "running"
+                                   : "not running");
     APPEND(text, "progress    %.1f%%, %" PRIu32 " of %" PRIu32 " units\n",
            floor(1000.0 * totals->units_done / result->plan.units) / 10, totals->units_done,
            result->plan.units);
@@ -85,8 +84,6 @@ static bool print_text(struct cli *cli, const struct status *status, const char 
 static bool report(struct cli *cli, struct status *status, struct error *error) {
     const struct ledger *const ledger = &status->contents.ledger;
     const struct short_text isa = field_of(status->contents.last_run, "isa");
-    status->contents.damage.torn_tail &= !status->live; // it may be saving at this moment
-    warn_of_damage(status->path, &status->contents.damage);
     if (!make_result(&ledger->plan, &ledger->totals, isa.text, &status->result, error))
         return false;
     if (has_forecast(status))
@@ -102,13 +99,9 @@ bool status_command(struct cli *cli, struct error *error) {
     if (cli->options.operand_count != 1)
         return FAIL(error, EXIT_USAGE, "status takes one checkpoint: sqmpi status FILE");
     struct status status = {.path = cli->options.operands[0]};
-    const int fd = open_to_read(status.path, error);
-    if (fd < 0)
+    if (!inspect_checkpoint(status.path, &status.contents, error))
         return false;
-    status.live = checkpoint_in_use(fd);
-    const bool ok =
-        load_checkpoint(fd, status.path, &status.contents, error) && report(cli, &status, error);
+    const bool ok = report(cli, &status, error);
     ledger_destroy(&status.contents.ledger);
-    close(fd);
     return ok;
 }

@@ -14,6 +14,9 @@ struct projection project(struct sample sample, double population) {
     if (sample.size < 2 || sample.sum == 0)
         return (struct projection){mean * population, INFINITY};
     const double variance = fmax(0, sample.squares - sample.sum * mean) / (sample.size - 1);
-    return (struct projection){mean * population, t_95(sample.size - 1) * population *
-                                                      sqrt(variance * unseen / sample.size)};
+    // Most cases are empty and a few are large, so only the terms that carry the sum count as
+    // degrees of freedom (Kish's effective size).
+    const double freedom = sample.sum * sample.sum / sample.squares - 1;
+    return (struct projection){mean * population,
+                               t_95(freedom) * population * sqrt(variance * unseen / sample.size)};
 }

@@ -20,10 +20,11 @@ bool check_whole_count(const struct problem *problem, const struct method *metho
     if (!counted)
         return FAIL_MEMORY(error);
     const u128 expected = published_count(problem).count;
-    return tally[0] == expected * method->divisor ||
+    const u128 found = tally_count(problem, tally);
+    return found == expected * method->divisor ||
            FAIL(error, EXIT_DISAGREEMENT, "%s on the %s kernel miscounts %s: %s, not %s",
                 method->name, kernel->name, describe_problem(problem).text,
-                decimal(tally[0] / method->divisor).digits, decimal(expected).digits);
+                decimal(found / method->divisor).digits, decimal(expected).digits);
 }
 
 static bool compare_cases(const struct plan *plan, const struct kernel *kernel, void *tuned,

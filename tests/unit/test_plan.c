@@ -62,6 +62,26 @@ START_TEST(the_longer_early_units_do_not_bias_a_projection) {
 }
 END_TEST
 
+// Like the cases of a count: three in four are empty, and the rest are widely spread.
+START_TEST(error_bars_cover_a_skewed_total) {
+    enum { TRIALS = 2000 };
+    const double population = 1e7, total = population / 4 / 3;
+    struct random random = random_stream(_i);
+    int covered = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        struct sample sample = {0};
+        while (sample.size < 10 << _i) {
+            const double uniform = (random_below(&random, 1000) + 0.5) / 1000;
+            sample_add(&sample, random_below(&random, 4) ? 0 : uniform * uniform);
+        }
+        const struct projection projection = project(sample, population);
+        covered += fabs(projection.value - total) <= projection.margin;
+    }
+    ck_assert_int_ge(covered, TRIALS * 92 / 100);
+    ck_assert_int_le(covered, TRIALS * 99 / 100);
+}
+END_TEST
+
 START_TEST(wide_numbers_print_and_read_back) {
     ck_assert_str_eq(decimal(0).digits, "0");
     ck_assert_str_eq(decimal((u128)1 << 64).digits, "18446744073709551616");
@@ -173,6 +193,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_shuffle_takes_every_case_once, 4, 21);
     tcase_add_test(tests, plans_have_enough_units);
     tcase_add_test(tests, the_longer_early_units_do_not_bias_a_projection);
+    tcase_add_loop_test(tests, error_bars_cover_a_skewed_total, 0, 6);
     tcase_add_test(tests, wide_numbers_print_and_read_back);
     tcase_add_test(tests, wide_tallies_cross_messages);
     tcase_add_test(tests, the_ledger_counts_a_unit_once);

@@ -1,0 +1,76 @@
+"""Hosts and file systems that are not the easy case."""
+
+import shlex
+
+from cluster.namespaces import Host
+from harness import MPIRUN, SUPERQUEENS, Case, published
+
+SLOW = {"rigged": "slow", "env": {"RIGGED_SECONDS": "0.02"}}
+
+
+class TwoHosts(Case):
+    def test_workers_need_only_tcp(self):
+        near, far = Host(self, "near"), Host(self, "far")
+        near.run("ip", "link", "add", "wire", "type", "veth", "peer", "wire", "netns", far.pid)
+        for host, address in [(near, "10.77.0.1/24"), (far, "10.77.0.2/24")]:
+            host.run("ip", "address", "add", address, "dev", "wire")
+            host.run("ip", "link", "set", "wire", "up")
+        far.run("mount", "-t", "tmpfs", "-o", "ro", "none", self.folder)
+        agent = self.folder / "agent"
+        agent.write_text(f'shift\nexec {shlex.join(far.enter)} sh -c "$*"\n')
+        env = {
+            "OMPI_MCA_plm_rsh_agent": f"sh {agent}",
+            "OMPI_MCA_btl": "self,tcp",
+            "OMPI_MCA_btl_tcp_if_include": "wire",
+            "OMPI_MCA_oob_tcp_if_include": "wire",
+            "RIGGED_RANK": "0",
+        }
+        # Rank 0 stalls, so the far host has to count every unit.
+        launch = [*near.enter, MPIRUN, "--host", "10.77.0.1:1,10.77.0.2:2", "-np", 3]
+        result = self.json("17", "--checkpoint", "c", prefix=launch, rigged="stall", env=env)
+        self.assertEqual((int(result["count"]), result["ranks"]), (published(SUPERQUEENS)[17], 3))
+        self.assertTrue(self.json("status", "c")["complete"])
+        env["RIGGED_RANK"] = "2"
+        err = self.sqmpi(
+            "19", prefix=[*launch, "-x", "RIGGED", "-x", "RIGGED_RANK"], rigged="miscount", env=env
+        )[1]
+        self.assertIn("rank 2 on far:", err)
+
+
+class Disks(Case):
+    def setUp(self):
+        super().setUp()
+        self.host = Host(self, "node")
+        (self.folder / "disk").mkdir()
+        self.host.run("mount", "-t", "tmpfs", "-o", "size=4k", "none", "disk")
+        self.there = {"prefix": self.host.enter}
+
+    def test_a_full_disk(self):
+        command = ["--checkpoint", "disk/c", "--save-every", "1ms"]
+        out, err = self.sqmpi("18", *command, ranks=2, code=74, **self.there, **SLOW)
+        self.assertEqual((out, err.count("No space left")), ("", 1))
+        saved = self.json("status", "disk/c", **self.there)["units_done"]
+        self.assertGreater(saved, 0)
+        self.assert_refused("No space", "merge", "-o", "disk/m", "disk/c", code=74, **self.there)
+        self.host.run("sh", "-c", 'test "$(ls -A disk)" = c')
+        self.host.run("mount", "-o", "remount,size=1m", "disk")
+        self.assertIn(f"{saved} of 256", self.assert_counts(18, *command, **self.there))
+
+    def test_a_read_only_file_system(self):
+        self.sqmpi("14", "--shard", "0/2", "--checkpoint", "disk/c", **self.there)
+        self.host.run("mount", "-o", "remount,ro", "disk")
+        for name in ("disk/c", "disk/new"):
+            command = ["14", "--checkpoint", name]
+            self.assert_refused("Read-only", *command, ranks=2, code=74, **self.there)
+        self.assertEqual(self.json("status", "disk/c", **self.there)["units_done"], 32)
+
+
+class TwoJobs(Case):
+    def test_one_of_two_jobs_on_a_checkpoint_is_refused(self):
+        slow = {"rigged": "slow", "env": {"RIGGED_SECONDS": "0.1"}}
+        jobs = [self.start("16", "--checkpoint", "c", ranks=2, **slow) for _ in range(2)]
+        said = [self.finish(job, code=None) for job in jobs]
+        self.assertEqual(sorted(job.returncode for job in jobs), [0, 2], said)
+        self.assertEqual(sorted(out for out, _ in said), ["", "202900\n"])
+        self.assertIn("in use by another running job", said[0][1] + said[1][1])
+        self.assertEqual(self.text_of("c").count("\nunit "), 64)
