@@ -42,7 +42,8 @@ class SlurmCase(Case):
     def setUp(self):
         require("munged", "slurmctld", "slurmd", "sbatch")
         super().setUp()
-        self.host = Host(self, "localhost")
+        # Slurm runs as root and signals whole trees of processes.
+        self.host = Host(self, "localhost", own_processes=True)
         home = self.folder / "slurm"
         home.mkdir()
         (home / "munge.key").write_bytes(os.urandom(64))
