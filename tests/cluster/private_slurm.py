@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from pathlib import Path
 
 from cluster.namespaces import Host, require
 from harness import ENVIRONMENT, RIGGED, ROOT, SUPERQUEENS, Case, kill_tree, published, wait_until
@@ -44,6 +45,8 @@ class SlurmCase(Case):
         super().setUp()
         # Slurm runs as root and signals whole trees of processes.
         self.host = Host(self, "localhost", own_processes=True)
+        # Slurm resolves no IPv4 address, not even this one, on a host that has only 127.0.0.1.
+        self.host.run("ip", "address", "add", "127.0.0.2/8", "dev", "lo")
         home = self.folder / "slurm"
         home.mkdir()
         (home / "munge.key").write_bytes(os.urandom(64))
@@ -57,8 +60,14 @@ class SlurmCase(Case):
         wait_until((home / "munge.sock").exists, "munged")
         self.serve("slurmctld", "-D", "-c")
         self.serve("slurmd", "-D", "-N", "localhost")
-        wait_until(lambda: "idle\n" in self.slurm("sinfo", "-ho", "%T", check=False), "Slurm")
+        try:
+            wait_until(self.is_idle, "Slurm to start", pause=0.3)
+        except AssertionError as failure:
+            self.fail("\n".join([str(failure), *map(Path.read_text, home.glob("*.log"))]))
         self.addCleanup(self.cancel_all)
+
+    def is_idle(self):
+        return "idle\n" in self.slurm("sinfo", "-ho", "%T", check=False)
 
     def serve(self, *command):
         with (self.folder / "slurm" / f"{command[0]}.log").open("w") as log:
