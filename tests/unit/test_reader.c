@@ -37,8 +37,8 @@ static size_t mutate(char text[ROOM], const char *seed, struct random *random) {
             memmove(text + at, text + at + 1, --length - at);
         } else if (length + added < ROOM) {
             memmove(text + at + added, text + at, length - at);
-            if (kind != 1)
-                memcpy(text + at, token, added);
+            for (size_t i = 0; kind != 1 && i < added; i++)
+                text[at + i] = token[i];
             length += added;
         }
     }
