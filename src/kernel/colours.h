@@ -15,6 +15,7 @@ enum {
     ROWS_PER_PATH = 4, // a path field holds j for this many rows, four bits each
     MAX_PATHS = COLOUR_MAX_ROWS / ROWS_PER_PATH,
     MAX_SLOTS = 32,
+    MAX_PART_ROWS = 6, // on either parity of column, for a colour to be counted by planes
 };
 
 // The rows of one colour, in the order of the search.
@@ -42,7 +43,7 @@ struct colour_sink {
     uint32_t *tally;             // its label's entry goes up by one
     const uint32_t *worth;       // its label's entry is added to `sum`
     struct placement_list *list; // it is appended, labelled with its group, unless that is zero
-    const uint16_t *group_of;    // by label
+    const uint16_t *group_of;    // by label; if NULL, the label is the group
     u128 sum;
 };
 
@@ -56,19 +57,38 @@ struct colour_pairing {
     const uint32_t *weight; // by group
 };
 
+// A colour that is counted by bit planes.
+struct colour_planes {
+    struct colour_rows parts[2]; // its rows on even columns, and on odd ones
+    int even_columns;            // on the board
+    struct buffer tiers, block_starts;
+    size_t lanes;
+    struct buffer lane_of; // of uint32_t, by Z's place
+    struct buffer counts;  // of uint32_t: placements by slot, then by lane
+};
+
 // One worker's memory.
 struct colours_workspace {
-    struct colour_levels *levels; // these three are made by the kernel on first use
+    struct colour_levels *levels; // these four are made by the kernel on first use
+    struct plane_tables *plane_tables;
     struct pairer *pairer;
     struct multiplier *multiplier;
     struct buffer group_starts, by_group;
     const atomic_bool *cancel;
 };
 
-// Both return false when memory is short. Once cancelled, their results mean nothing.
+// All return false when memory is short. Once cancelled, their results mean nothing.
 
 typedef bool search_colour_fn(struct colours_workspace *workspace, const struct colour_rows *rows,
                               const struct colour_batch *batch, struct colour_sink *sink);
+
+// Takes every placement of the rows on odd columns. Its group is its Z's place, from 1.
+typedef bool lay_planes_fn(struct colours_workspace *workspace, struct colour_planes *planes,
+                           const struct placement_list *odd_parts, size_t z_count);
+
+// Takes placements of the rows on even columns, whose group is their slot, from 1. Sets the counts.
+typedef bool count_planes_fn(struct colours_workspace *workspace, struct colour_planes *planes,
+                             const struct placement_list *even_parts, int slots);
 
 // Adds the weights of the solutions to a count, or to the four rows of conflict statistics.
 typedef bool pair_colours_fn(struct colours_workspace *workspace,

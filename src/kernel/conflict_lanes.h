@@ -72,12 +72,7 @@ ALWAYS_INLINE void measure_vector(const struct wrapped_queens *queens, int count
 }
 
 ALWAYS_INLINE vec count_bits(const vec lines[2]) {
-    vec sum = {0};
-    for (int way = 0; way < 2; way++) {
-        const vec twos = lines[way] - (lines[way] >> 1 & 0x55555555);
-        sum += (twos & 0x33333333) + (twos >> 2 & 0x33333333);
-    }
-    sum = (sum & 0x0F0F0F0F) + (sum >> 4 & 0x0F0F0F0F);
+    vec sum = vec_byte_popcounts(lines[0]) + vec_byte_popcounts(lines[1]);
     sum += sum >> 8;
     return (sum + (sum >> 16)) & 0xFF;
 }

@@ -94,13 +94,9 @@ ALWAYS_INLINE wide collisions_of_eight(const vec tables[NIBBLES], const vec *nib
         total += wide_popcount((wide)collide(tables, nibbles, used));
     return total;
 #else
-    const vec ones = BYTES(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
     vec sums = {0};
-    for (; nibbles < end; nibbles += NIBBLES) {
-        const vec colliding = collide(tables, nibbles, used);
-        sums += vec_lookup(ones, low_nibbles(colliding)) +
-                vec_lookup(ones, low_nibbles(colliding >> 4));
-    }
+    for (; nibbles < end; nibbles += NIBBLES)
+        sums += vec_byte_popcounts(collide(tables, nibbles, used));
     return vec_sum_bytes(sums);
 #endif
 }

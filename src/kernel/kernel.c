@@ -5,10 +5,12 @@
     sift_halves_fn sift_halves_##suffix;                                                           \
     join_halves_fn join_halves_##suffix;                                                           \
     search_colour_fn search_colour_##suffix;                                                       \
+    lay_planes_fn lay_planes_##suffix;                                                             \
+    count_planes_fn count_planes_##suffix;                                                         \
     pair_colours_fn pair_colours_##suffix
 #define LOOPS(suffix)                                                                              \
     list_halves_##suffix, sift_halves_##suffix, join_halves_##suffix, search_colour_##suffix,      \
-        pair_colours_##suffix
+        lay_planes_##suffix, count_planes_##suffix, pair_colours_##suffix, .always_planes = false
 
 static bool always(void) { return true; }
 

@@ -19,7 +19,10 @@ struct kernel {
     sift_halves_fn *sift_halves;
     join_halves_fn *join_halves;
     search_colour_fn *search_colour;
+    lay_planes_fn *lay_planes;
+    count_planes_fn *count_planes;
     pair_colours_fn *pair_colours;
+    bool always_planes; // for checks: use planes wherever they can be, even if they are slower
 };
 
 // The kernels that this CPU can run, slowest first. NULL past the last.

@@ -1,6 +1,14 @@
 # The hot loops are compiled once for each kernel. Only they get instruction-set flags, so one
 # binary serves a cluster of mixed nodes. kernel.c checks the CPU for every flag named here.
-hot_loops = files('disjoint_pairs.c', 'join_halves.c', 'list_halves.c', 'multiply_conflicts.c', 'pair_colours.c', 'search_colour.c')
+hot_loops = files(
+  'count_planes.c',
+  'disjoint_pairs.c',
+  'join_halves.c',
+  'list_halves.c',
+  'multiply_conflicts.c',
+  'pair_colours.c',
+  'search_colour.c',
+)
 
 builds = {'portable': ['portable']}
 if host_machine.cpu_family() == 'x86_64'

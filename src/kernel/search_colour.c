@@ -26,13 +26,19 @@ struct attack {
     shorts rightward, leftward;
 };
 
+// A node's fields are ROOM apart, so that one pointer reaches them all.
+enum {
+    LABEL = 0,
+    PATH = ROOM,                    // the first of MAX_PATHS
+    OPEN = PATH + MAX_PATHS * ROOM, // this level's row, and then each later one
+    FIELDS_END = OPEN + COLOUR_MAX_ROWS * ROOM,
+};
+
 struct level {
     struct attack attacks[COLOUR_MAX_ROWS]; // by how many rows later in the search
     shorts flips_label;                     // all ones in a row whose queen is in an odd column
+    uint16_t nodes[FIELDS_END];
     size_t size;
-    uint16_t labels[ROOM];
-    uint16_t open[COLOUR_MAX_ROWS][ROOM]; // this level's row first
-    uint16_t paths[MAX_PATHS][ROOM];
 };
 
 struct colour_levels {
@@ -45,77 +51,86 @@ struct colour_levels {
 
 ALWAYS_INLINE int paths_for(int rows) { return (rows + ROWS_PER_PATH - 1) / ROWS_PER_PATH; }
 
-ALWAYS_INLINE void move_paths(struct level *level, int depth, size_t at, shorts queen, size_t born,
-                              struct short_choice alive, size_t kept, struct short_choice more) {
-    const int last = depth / ROWS_PER_PATH, shift = depth % ROWS_PER_PATH * 4;
-    for (int p = 0; p < last; p++) {
-        const shorts path = shorts_load(level->paths[p] + at);
-        shorts_pack(level[1].paths[p] + born, path, alive);
-        shorts_pack(level->paths[p] + kept, path, more);
+// What one step does with a vector of nodes.
+struct move {
+    shorts queen, others; // the lowest open square, and the rest
+    shorts child[COLOUR_MAX_ROWS];
+    struct short_choice alive, more; // the children, and the parents, that have squares left
+};
+
+ALWAYS_INLINE void plan_move(const struct level *level, const uint16_t *node, int rows,
+                             struct move *move) {
+    const shorts open = shorts_load(node + OPEN);
+    move->others = (shorts)(open & (open - 1));
+    shorts fewest = move->queen = open ^ move->others;
+#pragma GCC unroll 8
+    for (int r = 1; r < rows; r++) {
+        const shorts attacked = shorts_low_product(move->queen, level->attacks[r].rightward) |
+                                shorts_high_product(move->queen, level->attacks[r].leftward);
+        move->child[r] = (shorts)(shorts_load(node + OPEN + r * ROOM) & ~attacked);
+        fewest = shorts_min(fewest, move->child[r]);
     }
-    const shorts path = shift ? shorts_load(level->paths[last] + at) : shorts_splat(0);
-    shorts_pack(level[1].paths[last] + born, (shorts)(path | shorts_bit_index(queen) << shift),
-                alive);
-    shorts_pack(level->paths[last] + kept, path, more);
+    move->alive = shorts_nonzero(fewest);
+    move->more = shorts_nonzero(move->others);
+}
+
+ALWAYS_INLINE void move_paths(const uint16_t *node, uint16_t *born, uint16_t *kept, int depth,
+                              const struct move *move) {
+    const int last = PATH + depth / ROWS_PER_PATH * ROOM, shift = depth % ROWS_PER_PATH * 4;
+    for (int field = PATH; field < last; field += ROOM) {
+        const shorts path = shorts_load(node + field);
+        shorts_pack(born + field, path, move->alive);
+        shorts_pack(kept + field, path, move->more);
+    }
+    const shorts path = shift ? shorts_load(node + last) : shorts_splat(0);
+    shorts_pack(born + last, (shorts)(path | shorts_bit_index(move->queen) << shift), move->alive);
+    shorts_pack(kept + last, path, move->more);
 }
 
 // Gives each node from `from` on one more child. `rows` is how many they still have to fill.
 ALWAYS_INLINE void step(struct level *level, int depth, size_t from, int rows, bool with_paths) {
-    struct level *const below = level + 1;
-    const size_t end = level->size;
-    size_t kept = from, born = below->size;
-    shorts_store(level->open[0] + end, shorts_splat(0));
-    for (size_t at = from; at < end; at += SHORT_LANES) {
-        shorts parent[COLOUR_MAX_ROWS], child[COLOUR_MAX_ROWS];
-        const shorts label = shorts_load(level->labels + at),
-                     open = shorts_load(level->open[0] + at);
-        const shorts others = (shorts)(open & (open - 1)), queen = open ^ others;
-        shorts fewest = queen;
+    uint16_t *const end = level->nodes + level->size;
+    uint16_t *kept = level->nodes + from, *born = level[1].nodes + level[1].size;
+    shorts_store(end + OPEN, shorts_splat(0));
+    for (const uint16_t *node = kept; node < end; node += SHORT_LANES) {
+        struct move move;
+        plan_move(level, node, rows, &move);
+        const shorts label = shorts_load(node + LABEL);
+        shorts_pack(kept + LABEL, label, move.more);
+        shorts_pack(kept + OPEN, move.others, move.more);
 #pragma GCC unroll 8
-        for (int r = 1; r < rows; r++) {
-            parent[r] = shorts_load(level->open[r] + at);
-            child[r] =
-                (shorts)(parent[r] & ~(shorts_low_product(queen, level->attacks[r].rightward) |
-                                       shorts_high_product(queen, level->attacks[r].leftward)));
-            fewest = shorts_min(fewest, child[r]);
-        }
-        const struct short_choice alive = shorts_nonzero(fewest), more = shorts_nonzero(others);
-        shorts_pack(below->labels + born, label ^ (queen & level->flips_label), alive);
-        shorts_pack(level->labels + kept, label, more);
-        shorts_pack(level->open[0] + kept, others, more);
+        for (int r = 1; r < rows; r++)
+            shorts_pack(kept + OPEN + r * ROOM, shorts_load(node + OPEN + r * ROOM), move.more);
+        shorts_pack(born + LABEL, label ^ (move.queen & level->flips_label), move.alive);
 #pragma GCC unroll 8
-        for (int r = 1; r < rows; r++) {
-            shorts_pack(below->open[r - 1] + born, child[r], alive);
-            shorts_pack(level->open[r] + kept, parent[r], more);
-        }
+        for (int r = 1; r < rows; r++)
+            shorts_pack(born + OPEN + (r - 1) * ROOM, move.child[r], move.alive);
         if (with_paths)
-            move_paths(level, depth, at, queen, born, alive, kept, more);
-        born += alive.count;
-        kept += more.count;
+            move_paths(node, born, kept, depth, &move);
+        born += move.alive.count;
+        kept += move.more.count;
     }
-    level->size = kept;
-    below->size = born;
+    level->size = (size_t)(kept - level->nodes);
+    level[1].size = (size_t)(born - level[1].nodes);
 }
 
 // The last row's nodes all have a child, so without paths the children need no packing.
 static void last_step(struct level *level, size_t from) {
-    const size_t end = level->size;
-    size_t kept = from;
-    uint16_t *const leaves = level[1].labels + level[1].size - from;
+    uint16_t *const end = level->nodes + level->size;
+    uint16_t *kept = level->nodes + from, *born = level[1].nodes + level[1].size;
     const shorts flips = level->flips_label;
-    shorts_store(level->open[0] + end, shorts_splat(0));
-    for (size_t at = from; at < end; at += SHORT_LANES) {
-        const shorts label = shorts_load(level->labels + at),
-                     open = shorts_load(level->open[0] + at);
+    level[1].size += level->size - from;
+    shorts_store(end + OPEN, shorts_splat(0));
+    for (const uint16_t *node = kept; node < end; node += SHORT_LANES, born += SHORT_LANES) {
+        const shorts label = shorts_load(node + LABEL), open = shorts_load(node + OPEN);
         const shorts others = (shorts)(open & (open - 1));
         const struct short_choice more = shorts_nonzero(others);
-        shorts_store(leaves + at, label ^ ((open ^ others) & flips));
-        shorts_pack(level->labels + kept, label, more);
-        shorts_pack(level->open[0] + kept, others, more);
+        shorts_store(born + LABEL, label ^ ((open ^ others) & flips));
+        shorts_pack(kept + LABEL, label, more);
+        shorts_pack(kept + OPEN, others, more);
         kept += more.count;
     }
-    level[1].size += end - from;
-    level->size = kept;
+    level->size = (size_t)(kept - level->nodes);
 }
 
 ALWAYS_INLINE void unrolled_step(struct level *level, int depth, size_t from, int rows,
@@ -134,6 +149,17 @@ ALWAYS_INLINE void unrolled_step(struct level *level, int depth, size_t from, in
     // clang-format on
 }
 
+// Inlined into the recursion, these loops lose their registers.
+__attribute__((noinline)) static void any_step(struct level *level, int depth, size_t from,
+                                               int rows, bool with_paths) {
+    if (with_paths)
+        unrolled_step(level, depth, from, rows, true);
+    else if (rows == 1)
+        last_step(level, from);
+    else
+        unrolled_step(level, depth, from, rows, false);
+}
+
 static bool append_field(struct buffer *buffer, size_t size, const uint16_t *groups,
                          const uint16_t *more, size_t count, size_t *new_size) {
     if (!buffer_reserve(buffer, (size + count + PAD) * sizeof *more))
@@ -150,15 +176,17 @@ static bool append_field(struct buffer *buffer, size_t size, const uint16_t *gro
 static bool append_placements(struct colour_levels *levels, struct level *whole, size_t count) {
     struct placement_list *const list = levels->sink->list;
     const uint16_t *const group_of = levels->sink->group_of;
-    uint16_t *const groups = whole->labels;
+    uint16_t *const groups = whole->nodes + LABEL;
+    if (group_of)
 #pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++)
-        groups[i] = group_of[groups[i]];
+        for (size_t i = 0; i < count; i++)
+            groups[i] = group_of[groups[i]];
     shorts_store(groups + count, shorts_splat(0));
     size_t size;
     bool stored = append_field(&list->labels, list->size, groups, groups, count, &size);
     for (int p = 0; stored && p < paths_for(levels->rows.count); p++)
-        stored = append_field(&list->paths[p], list->size, groups, whole->paths[p], count, &size);
+        stored = append_field(&list->paths[p], list->size, groups, whole->nodes + PATH + p * ROOM,
+                              count, &size);
     list->size = stored ? size : list->size;
     return stored;
 }
@@ -172,12 +200,12 @@ static void deliver(struct colour_levels *levels) {
         uint32_t *const tally = sink->tally;
 #pragma GCC unroll 8
         for (size_t i = 0; i < count; i++)
-            tally[whole->labels[i]]++;
+            tally[whole->nodes[LABEL + i]]++;
     } else if (sink->worth) {
         uint64_t sum = 0;
 #pragma GCC unroll 8
         for (size_t i = 0; i < count; i++)
-            sum += load_scalar(&sink->worth[whole->labels[i]]);
+            sum += load_scalar(&sink->worth[whole->nodes[LABEL + i]]);
         sink->sum += sum;
     } else {
         levels->out_of_memory |= !append_placements(levels, whole, count);
@@ -199,12 +227,8 @@ static void work_down(struct colour_levels *levels, int depth, bool drain) {
         const size_t from = level->size > BATCH ? level->size - BATCH : 0;
         if (levels->out_of_memory || atomic_load_explicit(levels->cancel, memory_order_relaxed))
             level->size = 0;
-        else if (levels->sink->list)
-            unrolled_step(level, depth, from, rows, true);
-        else if (rows == 1)
-            last_step(level, from);
         else
-            unrolled_step(level, depth, from, rows, false);
+            any_step(level, depth, from, rows, levels->sink->list);
         if (level[1].size >= BATCH / 2)
             work_down(levels, depth + 1, false);
     }
@@ -245,11 +269,11 @@ bool KERNEL_NAME(search_colour)(struct colours_workspace *workspace, const struc
     struct level *const roots = &levels->at[0];
     for (int slot = 0; slot < batch->slots; slot++) {
         bool possible = true;
-        roots->labels[roots->size] = batch->labels[slot];
+        roots->nodes[LABEL + roots->size] = batch->labels[slot];
         for (int r = 0; r < rows->count; r++) {
             const uint16_t open =
                 rows->open[r] & (rows->parity[r] ? UINT16_MAX : batch->even_columns[slot]);
-            roots->open[r][roots->size] = open;
+            roots->nodes[OPEN + (size_t)r * ROOM + roots->size] = open;
             possible &= open != 0;
         }
         roots->size += possible;

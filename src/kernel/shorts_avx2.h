@@ -21,7 +21,7 @@ ALWAYS_INLINE struct short_choice shorts_nonzero(shorts v) {
     const size_t low = lanes & 0xFF, high = lanes >> 24;
     return (struct short_choice){
         _mm256_loadu2_m128i((const void *)pack_16[high], (const void *)pack_16[low]),
-        (size_t)__builtin_popcountll(low), (size_t)__builtin_popcount(lanes >> 8 & 0xFFFF)};
+        (size_t)__builtin_popcountll(low), (size_t)__builtin_popcount(lanes) / 2};
 }
 
 ALWAYS_INLINE void shorts_pack(uint16_t *to, shorts v, struct short_choice choice) {

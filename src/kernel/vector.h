@@ -93,6 +93,18 @@ ALWAYS_INLINE vec vec_or_if_meeting(vec to, vec more, vec a, vec b) {
 }
 #endif
 
+// The number of bits set in each byte.
+ALWAYS_INLINE vec vec_byte_popcounts(vec v) {
+#ifdef HAS_BYTE_LOOKUP
+    const vec ones = vec_repeat((const uint8_t[]){0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4});
+    return vec_lookup(ones, v & 0x0F0F0F0F) + vec_lookup(ones, v >> 4 & 0x0F0F0F0F);
+#else
+    const vec twos = v - (v >> 1 & 0x55555555);
+    const vec fours = (twos & 0x33333333) + (twos >> 2 & 0x33333333);
+    return (fours + (fours >> 4)) & 0x0F0F0F0F;
+#endif
+}
+
 // All ones in the first `count` lanes, which may be fewer than none or more than all.
 ALWAYS_INLINE vec vec_first_lanes(int32_t count) {
     static const uint32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};

@@ -50,7 +50,8 @@ bool check_cases(const struct problem *problem, const struct method *method,
     const atomic_bool never = false;
     const struct plan plan = make_plan(problem, method);
     struct kernel eager = *kernel;
-    eager.leaf_length = 8; // so that a small board splits its lists as a large one does
+    eager.leaf_length = 8; // so that a small board takes the paths of a large one
+    eager.always_planes = true;
     void *const tuned = method->tuned->create(problem, &eager, &never);
     void *const plain = method->plain->create(problem, kernel, &never);
     const bool ok = tuned && plain ? compare_cases(&plan, kernel, tuned, plain, cases, error)

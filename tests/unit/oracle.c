@@ -153,7 +153,9 @@ void assert_case(const struct method *method, const struct problem *problem, uin
         struct kernel kernel = *available_kernel(k);
         assert_counter(method->tuned, kernel.name, problem, &kernel, index, expected);
         kernel.leaf_length = 2; // short lists then take the paths of long ones
-        if (method == &halves_method)
+        kernel.always_planes = true;
+        if (method == &halves_method ||
+            (problem->piece == PIECE_QUEEN && problem->question == QUESTION_COUNT))
             assert_counter(method->tuned, kernel.name, problem, &kernel, index, expected);
     }
 }

@@ -58,8 +58,9 @@ static bool add_conflicts(void *tally, const struct placement *solution) {
 }
 
 // Draws a case, and blocks the squares outside it. A large board is also kept to a few sets of
-// even columns around one that has some weight.
-static uint64_t confine_to_a_case(struct problem *problem, struct random *random) {
+// even columns around one that has some weight. Unless `part_rows` is 0, a colour has so many rows
+// on even columns.
+static uint64_t confine_to_a_case(struct problem *problem, int part_rows, struct random *random) {
     const int n = problem->n, width = (n + 1) / 2;
     uint64_t index;
     uint32_t x, patterns[4];
@@ -70,7 +71,9 @@ static uint64_t confine_to_a_case(struct problem *problem, struct random *random
         for (int row = 0; row < n; row++)
             patterns[row % 2] |= has_bit(x, row) << row / 2;
         patterns[2] = patterns[3] = (uint32_t)random_bits(random) & low_bits(width);
-    } while (bit_count(patterns[0]) != bit_count(patterns[2]) || !weigh_patterns(n, patterns));
+    } while (bit_count(patterns[0]) != bit_count(patterns[2]) || !weigh_patterns(n, patterns) ||
+             (part_rows && bit_count(patterns[0]) != part_rows &&
+              width - bit_count(patterns[0]) != part_rows));
     for (int row = 0; row < n; row++) {
         problem->blocked[row] = has_bit(x, row) ? 0xAAAAAAAA : 0x55555555;
         for (int j = 3; n > 20 && j < width; j++)
@@ -88,7 +91,7 @@ START_TEST(cases_agree_with_backtracking) {
     struct random random = random_stream(_i);
     for (int attempt = 0; attempt < 200; attempt++) {
         struct problem problem = plain_problem(n, _i % STYLES ? PIECE_QUEEN : PIECE_SUPERQUEEN);
-        const uint64_t index = confine_to_a_case(&problem, &random);
+        const uint64_t index = confine_to_a_case(&problem, 0, &random);
         if (!thin_out(&problem, &colours_method, index, (u128)TWELFTHS * 80, &random))
             continue;
         u128 conflicts[MAX_TALLY] = {0};
@@ -119,7 +122,23 @@ START_TEST(unblocked_cases_agree_with_the_plain_counter) {
 }
 END_TEST
 
+// Random cases of a large board seldom have a colour small enough for planes.
+START_TEST(planes_agree_with_the_plain_counter) {
+    struct random random = random_stream(_i);
+    struct problem problem;
+    u128 expected[MAX_TALLY] = {0};
+    uint64_t index = 0;
+    while (!expected[0]) {
+        problem = plain_problem(_i, PIECE_QUEEN);
+        index = confine_to_a_case(&problem, _i < 25 ? 5 : MAX_PART_ROWS, &random);
+        count_case(&colours_plain, &problem, NULL, index, expected);
+    }
+    assert_case(&colours_method, &problem, index, expected);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, planes_agree_with_the_plain_counter, 23, 30);
     tcase_add_loop_test(tests, the_weights_of_eight_images_add_up_to_eight, 4, 14);
     tcase_add_loop_test(tests, cases_agree_with_backtracking, 0, (MAX_N + 1 - FIRST_N) * STYLES);
     tcase_add_loop_test(tests, unblocked_cases_agree_with_the_plain_counter, 0, 12);

@@ -1,43 +1,11 @@
 // The colours method: which sets of columns to search for a case, and what they weigh.
 // docs/methods.md states the symmetry rules and proves them.
-//
-// A case is X, the rows whose queen stands in an even column. Within it, Y is the even columns and
-// Z the odd columns that the light queens take.
-#include "method/colours/colours.h"
+#include "method/colours/tuned.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { LIGHT, DARK, SMALLEST_BOARD = 4, PATTERNS = 1 << 16, BATCH_LABELS = 1 << 14 };
-
-// The sets of so many columns out of the even, or the odd, ones.
-struct patterns {
-    uint16_t by_size[PATTERNS];
-    uint32_t start[MAX_N / 2 + 2];
-};
-
-struct colours {
-    struct colours_workspace workspace;
-    const struct problem *problem;
-    const struct kernel *kernel;
-    int evens, odds, slots;
-    struct patterns even_sets, odd_sets;
-    uint16_t key[PATTERNS], reversed[PATTERNS]; // of sets of `evens` columns or rows
-    uint16_t odd_keys[PATTERNS];                // in the order of odd_sets
-    struct placement_list lists[2];
-
-    // The case, and the batch of its Y that is being gathered.
-    uint32_t x_even, x_odd; // X's even rows and odd rows
-    struct colour_rows rows[2];
-    const uint16_t *z, *z_keys;
-    size_t z_count;
-    struct colour_batch batches[2];
-    uint32_t weight[PATTERNS];   // by group: from 1, by slot, then by place in `z`
-    uint32_t by_label[PATTERNS]; // all zero between batches
-    uint16_t group_of[PATTERNS];
-    bool seen[PATTERNS]; // by group
-};
+enum { SMALLEST_BOARD = 4, BATCH_LABELS = 1 << 14 };
 
 static uint32_t every_other_bit(uint32_t bits) {
     uint32_t picked = 0;
@@ -46,164 +14,107 @@ static uint32_t every_other_bit(uint32_t bits) {
     return picked;
 }
 
-// Rows on even columns come first, since their columns are known. Middle rows attack the most.
-static void choose_rows(struct colours *colours, uint32_t x) {
-    const int n = colours->problem->n;
-    colours->rows[LIGHT].count = colours->rows[DARK].count = 0;
-    for (int parity = 0; parity < 2; parity++)
-        for (int i = 0; i < n; i++) {
-            const int row = i % 2 ? n / 2 - (i + 1) / 2 : n / 2 + i / 2;
-            if ((int)has_bit(x, row) == parity)
-                continue;
-            const uint32_t open = low_bits(n) & ~colours->problem->blocked[row];
-            struct colour_rows *const rows = &colours->rows[(row + parity) % 2];
-            rows->row[rows->count] = row;
-            rows->parity[rows->count] = parity;
-            rows->open[rows->count++] = (uint16_t)every_other_bit(open >> parity);
-        }
+// How far a row is from all of a set of rows.
+static int remoteness(int row, uint32_t rows) {
+    int sum = 0;
+    for (; rows; rows &= rows - 1)
+        sum += abs(lowest_index(rows) - row);
+    return sum;
 }
 
-static bool search(struct colours *colours, int colour, struct colour_sink *sink) {
-    return colours->kernel->search_colour(&colours->workspace, &colours->rows[colour],
-                                          &colours->batches[colour], sink);
-}
-
-// Queens: the colours meet in nothing but their labels, so the count is a dot product.
-static bool multiply_tallies(struct colours *colours, u128 *tally) {
-    const int slots = colours->batches[LIGHT].slots;
-    // The colour with more rows has fewer placements, and adding to a tally costs more than
-    // reading it.
-    const int first = colours->rows[DARK].count > colours->rows[LIGHT].count;
-    struct colour_sink counted = {.tally = colours->by_label},
-                       summed = {.worth = colours->by_label};
-    bool ok = search(colours, first, &counted);
-    for (int slot = 0; slot < slots; slot++) {
-        uint32_t *const by_z = colours->by_label + (slot << colours->odds);
-        const uint32_t *const weight = colours->weight + 1 + (size_t)slot * colours->z_count;
-        for (size_t i = 0; i < colours->z_count; i++)
-            by_z[colours->z[i]] *= weight[i];
+// Rows on even columns come first, since their columns are known. Rows amid the colour's others
+// attack the most, so they come next.
+static void choose_rows(struct colours *colours, uint32_t x, int colour) {
+    const uint32_t board = low_bits(colours->problem->n);
+    const uint32_t own = (x ^ (colour == LIGHT ? 0xAAAAAAAA : 0x55555555)) & board;
+    struct colour_rows *const rows = &colours->rows[colour];
+    uint32_t sorted[MAX_N]; // the order's key, above the row
+    rows->count = 0;
+    for (uint32_t rest = own; rest; rest &= rest - 1) {
+        const int row = lowest_index(rest);
+        const uint32_t entry =
+            has_bit(~x, row) << 16 | (uint32_t)(remoteness(row, own) * MAX_N + row);
+        int at = rows->count++;
+        for (; at > 0 && sorted[at - 1] > entry; at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at] = entry;
     }
-    ok = ok && search(colours, !first, &summed);
-    memset(colours->by_label, 0, ((size_t)slots << colours->odds) * sizeof *colours->by_label);
-    *tally += summed.sum;
-    return ok;
-}
-
-static bool list_placements(struct colours *colours, int colour) {
-    colours->lists[colour].size = 0;
-    return search(
-        colours, colour,
-        &(struct colour_sink){.list = &colours->lists[colour], .group_of = colours->group_of});
-}
-
-// Numbers the labels from 1, as groups. Those with no weight, or not `seen` if that is given, get
-// 0.
-static size_t number_groups(struct colours *colours, const bool *seen) {
-    size_t groups = 0;
-    for (int slot = 0; slot < colours->batches[LIGHT].slots; slot++)
-        for (size_t i = 0; i < colours->z_count; i++, groups++) {
-            const bool wanted = seen ? seen[groups + 1] : colours->weight[groups + 1] != 0;
-            colours->group_of[slot << colours->odds | colours->z[i]] =
-                (uint16_t)(wanted * (groups + 1));
-        }
-    return groups + 1;
-}
-
-// The colour with more rows has fewer placements, so it goes first and rules out the most groups.
-static bool pair_placements(struct colours *colours, u128 *tally) {
-    const int small = colours->rows[DARK].count < colours->rows[LIGHT].count;
-    const size_t groups = number_groups(colours, NULL);
-    if (!list_placements(colours, !small))
-        return false;
-    if (!colours->lists[!small].size)
-        return true;
-    memset(colours->seen, 0, groups * sizeof *colours->seen);
-    const uint16_t *const group_of = colours->lists[!small].labels.data;
-    for (size_t i = 0, size = colours->lists[!small].size; i < size; i++)
-        colours->seen[group_of[i]] = true;
-    number_groups(colours, colours->seen);
-    if (!list_placements(colours, small))
-        return false;
-    const struct colour_pairing pairing = {
-        .n = colours->problem->n,
-        .knights = has_knight_moves(colours->problem),
-        .conflicts = colours->problem->question == QUESTION_CONFLICTS,
-        .rows = {&colours->rows[small], &colours->rows[!small]},
-        .lists = {&colours->lists[small], &colours->lists[!small]},
-        .group_count = groups,
-        .weight = colours->weight,
-    };
-    return colours->kernel->pair_colours(&colours->workspace, &pairing, tally);
+    for (int r = 0; r < rows->count; r++) {
+        const int row = (int)(sorted[r] % MAX_N), parity = !has_bit(x, row);
+        rows->row[r] = row;
+        rows->parity[r] = parity;
+        rows->open[r] =
+            (uint16_t)every_other_bit((board & ~colours->problem->blocked[row]) >> parity);
+    }
 }
 
 static bool needs_placements(const struct problem *problem) {
     return has_knight_moves(problem) || problem->question == QUESTION_CONFLICTS;
 }
 
-static bool finish_batch(struct colours *colours, u128 *tally) {
-    const bool ok =
-        !colours->batches[LIGHT].slots ||
-        (needs_placements(colours->problem) ? pair_placements : multiply_tallies)(colours, tally);
-    colours->batches[LIGHT].slots = colours->batches[DARK].slots = 0;
-    return ok;
+static bool has_weight(const struct colours *colours, uint32_t y) {
+    const uint32_t x = colours->x_even;
+    const uint16_t *const key = colours->key;
+    if (colours->problem->n % 2)
+        return x <= colours->reversed[x] && y <= colours->reversed[y] && x <= y;
+    return !has_bit(y, colours->evens - 1) && key[x] <= key[y] && key[colours->x_odd] <= key[y];
 }
 
-// These two give each Z its weight in twelfths, or return false if all would be zero.
-static bool weigh_on_odd_board(const struct colours *colours, uint32_t y, uint32_t *weight) {
+// These two give each Z its weight, in twelfths.
+static void weigh_on_odd_board(const struct colours *colours, uint32_t y,
+                               uint32_t *restrict weight) {
     const uint32_t x = colours->x_even;
-    if (x > colours->reversed[x] || y > colours->reversed[y] || x > y)
-        return false;
     const int doublings = (x < colours->reversed[x]) + (y < colours->reversed[y]) + (x < y);
     for (size_t i = 0; i < colours->z_count; i++)
         weight[i] = (uint32_t)TWELFTHS << doublings;
-    return true;
 }
 
-static bool weigh_on_even_board(const struct colours *colours, uint32_t y, uint32_t *weight) {
+static void weigh_on_even_board(const struct colours *colours, uint32_t y,
+                                uint32_t *restrict weight) {
     const uint16_t *const key = colours->key, limit = key[y];
-    if (has_bit(y, colours->evens - 1) || key[colours->x_even] > limit ||
-        key[colours->x_odd] > limit)
-        return false;
     const uint32_t ties = 1U + (key[colours->x_even] == limit) + (key[colours->x_odd] == limit);
     const uint32_t below = 8 * TWELFTHS / ties, level = 8 * TWELFTHS / (ties + 1);
     const uint16_t *const z_keys = colours->z_keys;
     for (size_t i = 0; i < colours->z_count; i++)
         weight[i] = z_keys[i] < limit ? below : z_keys[i] == limit ? level : 0;
-    return true;
+}
+
+void start_colour_batch(struct colours *colours, size_t first, size_t end) {
+    const size_t most = (size_t)colours->slots, slots = end - first < most ? end - first : most;
+    for (size_t slot = 0; slot < slots; slot++) {
+        (colours->problem->n % 2 ? weigh_on_odd_board : weigh_on_even_board)(
+            colours, colours->y[first + slot], colours->weight + 1 + slot * colours->z_count);
+        for (int colour = LIGHT; colour <= DARK; colour++) {
+            struct colour_batch *const batch = &colours->batches[colour];
+            batch->slots = (int)slots;
+            batch->even_columns[slot] = even_columns_of(colours, colour, first + slot);
+            batch->labels[slot] = (uint16_t)(slot << colours->odds | first_label(colours, colour));
+        }
+    }
 }
 
 static bool add_case(void *state, uint64_t index, u128 *tally) {
     struct colours *const colours = state;
-    const int n = colours->problem->n;
-    const uint32_t x = rows_on_even_columns(n, index);
+    const uint32_t x = rows_on_even_columns(colours->problem->n, index);
     colours->x_even = every_other_bit(x);
     colours->x_odd = every_other_bit(x >> 1);
-    if (n % 2 && colours->x_even > colours->reversed[colours->x_even])
-        return true;
-    choose_rows(colours, x);
     const uint32_t *const ys = colours->even_sets.start + bit_count(colours->x_even);
+    colours->y_count = 0;
+    for (uint32_t i = ys[0]; i < ys[1]; i++) {
+        colours->y[colours->y_count] = colours->even_sets.by_size[i];
+        colours->y_count += has_weight(colours, colours->even_sets.by_size[i]);
+    }
+    if (!colours->y_count)
+        return true;
+    choose_rows(colours, x, LIGHT);
+    choose_rows(colours, x, DARK);
     const uint32_t *const zs =
         colours->odd_sets.start + (colours->odds - bit_count(colours->x_odd));
     colours->z = colours->odd_sets.by_size + zs[0];
     colours->z_keys = colours->odd_keys + zs[0];
     colours->z_count = zs[1] - zs[0];
-    struct colour_batch *const light = &colours->batches[LIGHT], *const dark =
-                                                                     &colours->batches[DARK];
-    for (uint32_t i = ys[0]; i < ys[1] && !atomic_load(colours->workspace.cancel); i++) {
-        const uint16_t y = colours->even_sets.by_size[i];
-        const int slot = light->slots;
-        uint32_t *const weight = colours->weight + 1 + (size_t)slot * colours->z_count;
-        if (!(n % 2 ? weigh_on_odd_board : weigh_on_even_board)(colours, y, weight))
-            continue;
-        light->even_columns[slot] = y;
-        dark->even_columns[slot] = (uint16_t)(y ^ low_bits(colours->evens));
-        light->labels[slot] = (uint16_t)(slot << colours->odds);
-        dark->labels[slot] = (uint16_t)(light->labels[slot] | low_bits(colours->odds));
-        light->slots = dark->slots = slot + 1;
-        if (light->slots == colours->slots && !finish_batch(colours, tally))
-            return false;
-    }
-    return finish_batch(colours, tally);
+    return needs_placements(colours->problem) ? pair_colour_placements(colours, tally)
+                                              : multiply_colour_tallies(colours, tally);
 }
 
 static void list_patterns(struct patterns *patterns, int width) {
@@ -248,6 +159,10 @@ static void *create(const struct problem *problem, const struct kernel *kernel,
 static void destroy(void *state) {
     struct colours *const colours = state;
     for (int colour = LIGHT; colour <= DARK; colour++) {
+        buffer_free(&colours->planes[colour].tiers);
+        buffer_free(&colours->planes[colour].block_starts);
+        buffer_free(&colours->planes[colour].lane_of);
+        buffer_free(&colours->planes[colour].counts);
         buffer_free(&colours->lists[colour].labels);
         for (int p = 0; p < MAX_PATHS; p++)
             buffer_free(&colours->lists[colour].paths[p]);
@@ -255,6 +170,7 @@ static void destroy(void *state) {
     buffer_free(&colours->workspace.group_starts);
     buffer_free(&colours->workspace.by_group);
     free(colours->workspace.levels);
+    free(colours->workspace.plane_tables);
     free(colours->workspace.pairer);
     free(colours->workspace.multiplier);
     free(colours);

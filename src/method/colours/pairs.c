@@ -1,0 +1,61 @@
+// Superqueens and conflicts: both colours' placements are listed, and the kernel pairs them.
+#include "method/colours/tuned.h"
+
+#include <string.h>
+
+static bool list_placements(struct colours *colours, int colour) {
+    colours->lists[colour].size = 0;
+    return search_batch(
+        colours, colour,
+        &(struct colour_sink){.list = &colours->lists[colour], .group_of = colours->group_of});
+}
+
+// Numbers the labels from 1, as groups. Those with no weight, or not `seen` if that is given, get
+// 0.
+static size_t number_groups(struct colours *colours, const bool *seen) {
+    size_t groups = 0;
+    for (int slot = 0; slot < colours->batches[LIGHT].slots; slot++)
+        for (size_t i = 0; i < colours->z_count; i++, groups++) {
+            const bool wanted = seen ? seen[groups + 1] : colours->weight[groups + 1] != 0;
+            colours->group_of[slot << colours->odds | colours->z[i]] =
+                (uint16_t)(wanted * (groups + 1));
+        }
+    return groups + 1;
+}
+
+// The colour with more rows has fewer placements, so it goes first and rules out the most groups.
+static bool pair_batch(struct colours *colours, u128 *tally) {
+    const int small = colours->rows[DARK].count < colours->rows[LIGHT].count;
+    const size_t groups = number_groups(colours, NULL);
+    if (!list_placements(colours, !small))
+        return false;
+    if (!colours->lists[!small].size)
+        return true;
+    memset(colours->seen, 0, groups * sizeof *colours->seen);
+    const uint16_t *const group_of = colours->lists[!small].labels.data;
+    for (size_t i = 0, size = colours->lists[!small].size; i < size; i++)
+        colours->seen[group_of[i]] = true;
+    number_groups(colours, colours->seen);
+    if (!list_placements(colours, small))
+        return false;
+    const struct colour_pairing pairing = {
+        .n = colours->problem->n,
+        .knights = has_knight_moves(colours->problem),
+        .conflicts = colours->problem->question == QUESTION_CONFLICTS,
+        .rows = {&colours->rows[small], &colours->rows[!small]},
+        .lists = {&colours->lists[small], &colours->lists[!small]},
+        .group_count = groups,
+        .weight = colours->weight,
+    };
+    return colours->kernel->pair_colours(&colours->workspace, &pairing, tally);
+}
+
+bool pair_colour_placements(struct colours *colours, u128 *tally) {
+    for (size_t at = 0; at < colours->y_count && !atomic_load(colours->workspace.cancel);
+         at += (size_t)colours->slots) {
+        start_colour_batch(colours, at, colours->y_count);
+        if (!pair_batch(colours, tally))
+            return false;
+    }
+    return true;
+}
