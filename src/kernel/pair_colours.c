@@ -78,16 +78,18 @@ static void describe_squares(struct pairer *pairer) {
 
 // Occupied ones for the smaller colour, and attacked ones for the larger.
 static void find_squares(struct pairer *restrict pairer, int colour, size_t count) {
-    const struct share *const end = pairer->shares[colour] + pairer->share_count[colour];
-    for (size_t at = 0; at < count; at += LANES) {
-        const struct share *share = pairer->shares[colour];
-        for (int word = 0; word < pairer->square_words; word++) {
-            vec squares = {0};
-            for (; share < end && share->word == word; share++)
-                squares |= pick_by_queen(share->squares, (const word_plane *)pairer->paths,
-                                         share->row, at);
-            vec_store(pairer->squares[word] + at, squares);
-        }
+    for (int word = 0; word < pairer->square_words; word++)
+        for (size_t at = 0; at < count; at += LANES)
+            vec_store(pairer->squares[word] + at, vec_splat(0));
+    for (int i = 0; i < pairer->share_count[colour]; i++) {
+        const struct share share = pairer->shares[colour][i];
+        uint32_t *const squares = pairer->squares[share.word];
+#pragma GCC unroll 2
+        for (size_t at = 0; at < count; at += LANES)
+            vec_store(
+                squares + at,
+                vec_load(squares + at) |
+                    pick_by_queen(share.squares, (const word_plane *)pairer->paths, share.row, at));
     }
 }
 

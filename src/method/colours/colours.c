@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SMALLEST_BOARD = 4, BATCH_LABELS = 1 << 14 };
+enum { SMALLEST_BOARD = 4 };
 
 static uint32_t every_other_bit(uint32_t bits) {
     uint32_t picked = 0;
@@ -139,8 +139,8 @@ static void *create(const struct problem *problem, const struct kernel *kernel,
     colours->workspace.cancel = cancel;
     colours->evens = (problem->n + 1) / 2;
     colours->odds = problem->n / 2;
-    // Small boards need several Y to fill the vectors. More would push the tally out of the cache.
-    const uint32_t slots = BATCH_LABELS >> colours->odds;
+    // Small boards need several Y to fill the vectors. More would outgrow the cache.
+    const uint32_t slots = bit_at(needs_placements(problem) ? 12 : 14) >> colours->odds;
     colours->slots = slots ? (int)least_of(slots, MAX_SLOTS) : 1;
     list_patterns(&colours->even_sets, colours->evens);
     list_patterns(&colours->odd_sets, colours->odds);
