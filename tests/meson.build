@@ -43,21 +43,35 @@ rigged = executable(
 )
 
 python = find_program('python3')
-# By suite: the folder, and the tests in it. Slow ones run on request.
+# By suite. The last two run on request: they take minutes, or start daemons as root.
 scripts = {
-  'cli': ['cli', ['check', 'checkpoints', 'conflicts', 'counts', 'formations', 'proof', 'usage']],
-  'cluster': ['cluster', ['ranks', 'sites']],
-  'slurm': ['cluster', ['slurm']],
-  'install': ['install', ['install']],
-  'slow': ['cluster', ['kills', 'many_ranks', 'other_mpis', 'slurm_limits']],
+  'cli': [
+    'cli.test_check',
+    'cli.test_checkpoints',
+    'cli.test_conflicts',
+    'cli.test_counts',
+    'cli.test_formations',
+    'cli.test_proof',
+    'cli.test_released',
+    'cli.test_usage',
+  ],
+  'cluster': ['cluster.test_ranks', 'cluster.test_sites'],
+  'install': ['install.test_install'],
+  'slow': [
+    'cluster.test_kills',
+    'cluster.test_many_ranks',
+    'cluster.test_other_mpis',
+    'cpus.test_other_cpus',
+  ],
+  'slurm': ['cluster.test_slurm', 'cluster.test_slurm_limits'],
 }
-add_test_setup('usual', exclude_suites: ['slow'], is_default: true)
-foreach suite, place : scripts
-  foreach name : place[1]
+add_test_setup('usual', exclude_suites: ['slow', 'slurm'], is_default: true)
+foreach suite, modules : scripts
+  foreach module : modules
     test(
-      name,
+      module.split('.test_')[1],
       python,
-      args: ['-B', '-m', 'unittest', '@0@.test_@1@'.format(place[0], name)],
+      args: ['-B', '-m', 'unittest', module],
       workdir: meson.current_source_dir(),
       env: {'SQMPI_BUILD': meson.project_build_root()},
       depends: [sqmpi, rigged],

@@ -3,10 +3,14 @@
 
     tests/bench/bench.py speed 19 20 24:20
     tests/bench/bench.py speed 20 --piece queen --isa avx2 --beside 'other-counter {n}'
-    tests/bench/bench.py scaling 20
+    tests/bench/bench.py scaling 20                    threads and ranks against one thread
+    tests/bench/bench.py estimate 20 22                forecasts against whole runs
+    tests/bench/bench.py master                        empty units a second
+    tests/bench/bench.py efficiency 24:256 27:4096     simulated, on so many ranks
+    tests/bench/bench.py files                         the largest checkpoints
 
-A size N is a whole run. N:S is a shard of about S seconds, start-up included, scaled up to the
-whole. Beside another program, both run at once on one core, so that a noisy machine slows both.
+For speed, a size N is a whole run, and N:S a shard of about S seconds, start-up included, scaled
+up. Beside another program, both run at once on one core, so that a noisy machine slows both.
 """
 
 import argparse
@@ -14,47 +18,14 @@ import json
 import os
 import re
 import shlex
-import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-from harness import ENVIRONMENT, MPIRUN, RIGGED, SQMPI
-
-
-@dataclass
-class Usage:
-    out: str
-    cpu: float
-    wall: float
-    mebibytes: float
-
-
-class Timed:
-    """A command that starts at once."""
-
-    def __init__(self, *command: object, core: int | None = None, **env: str) -> None:
-        pin = [] if core is None else ["taskset", "-c", core]
-        self.started = time.monotonic()
-        self.process = subprocess.Popen(
-            [str(word) for word in (*pin, *command)],
-            stdout=subprocess.PIPE,
-            text=True,
-            env={**ENVIRONMENT, **env},
-        )
-
-    def wait(self) -> Usage:
-        assert self.process.stdout
-        out = self.process.stdout.read()
-        _, status, usage = os.wait4(self.process.pid, 0)
-        self.process.returncode = os.waitstatus_to_exitcode(status)
-        if self.process.returncode not in (0, 75):
-            sys.exit(f"{self.process.args!r} failed")
-        wall = time.monotonic() - self.started
-        return Usage(out, usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024)
+from bench.scale import efficiency, files, master
+from bench.timing import Timed
+from harness import MPIRUN, SQMPI
 
 
 def shard_for(problem: list[str], seconds: float) -> str:
@@ -119,18 +90,19 @@ def scaling(options: argparse.Namespace, folder: Path) -> None:
             )
 
 
-def master(_: argparse.Namespace, folder: Path) -> None:
-    """The bookkeeping alone, with 2^20 units that take no time."""
-    for ranks in (1, 2, 8):
-        path = folder / f"{ranks}.ckpt.gz"
-        command = [MPIRUN, "-np", ranks, RIGGED, "-n", 27, "--json", "-q", "--checkpoint", path]
-        # Rank 0's own thread would take nearly all units, and hide the cost of messages.
-        result = json.loads(Timed(*command, RIGGED="remote" if ranks > 1 else "empty").wait().out)
-        print(f"{ranks} ranks: {result['units_total'] / result['wall_seconds']:.0f} units a second")
+def estimate(options: argparse.Namespace, _: Path) -> None:
+    for n in options.sizes:
+        problem = ["-n", n, "--piece", options.piece, "--json", "-q"]
+        forecast = json.loads(Timed(SQMPI, "estimate", *problem).wait().out)
+        run = json.loads(Timed(SQMPI, *problem, "--no-checkpoint").wait().out)
+        print(
+            f"n={n}: the time is off by {forecast['core_seconds'] / run['core_seconds'] - 1:+.1%},"
+            f" and the count by {int(forecast['projected_count']) / int(run['count']) - 1:+.1%}"
+        )
 
 
 def main() -> None:
-    suites = {"speed": speed, "scaling": scaling, "master": master}
+    suites = {run.__name__: run for run in (speed, scaling, estimate, master, efficiency, files)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
@@ -140,6 +112,7 @@ def main() -> None:
     parser.add_argument("--piece", default="superqueen")
     parser.add_argument("--method", default="auto")
     parser.add_argument("--isa", default="auto")
+    parser.add_argument("--seconds", type=float, default=60, help="of measuring, for efficiency")
     parser.add_argument("--core", type=int, default=min(os.sched_getaffinity(0)))
     parser.add_argument(
         "--beside",
