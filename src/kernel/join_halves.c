@@ -8,8 +8,8 @@
 //
 // Each fixed queen also leaves fewer diagonals that both lists still use. Once those number 32,
 // the words are narrowed to them.
-#include "kernel/halves.h"
-#include "kernel/vector.h"
+#include "kernel/narrow.h"
+#include "kernel/sides.h"
 
 sift_halves_fn KERNEL_NAME(sift_halves);
 join_halves_fn KERNEL_NAME(join_halves);
@@ -21,131 +21,11 @@ enum {
     SHRINK = 12,            // about how much a list shrinks when both sides fix one more queen
 };
 
-// Halves of one list that share their first `depth` queens.
-struct side {
-    const struct half_list *list;
-    const char *words;
-    size_t size;
-    const struct half_group *groups;
-    size_t group_count;
-    size_t origin; // where the first group starts, as the groups count
-    int depth;
-    int group_depth; // queens that the halves of a group share
-    uint64_t used;   // of whole signatures: every bit that any of them has, and maybe more
-};
-
 struct join {
     struct halves_workspace *workspace;
     size_t leaf_length;
     bool out_of_memory;
 };
-
-// What a sift found in one vector: enough to say where any group's end has moved.
-struct mark {
-    uint32_t kept_before, kept_lanes;
-};
-
-// `contested` is the signature bits that narrow words hold, or zero for whole signatures.
-ALWAYS_INLINE size_t word_bytes(uint64_t contested) { return contested ? 4 : 8; }
-
-#ifdef HAS_FAST_PEXT
-ALWAYS_INLINE uint32_t narrow_word(uint64_t word, uint64_t bits) {
-    return (uint32_t)_pext_u64(word, bits);
-}
-
-static void narrow_words(uint32_t *to, const uint64_t *from, size_t size, uint64_t bits) {
-    for (size_t at = 0; at < size; at += 8)
-#pragma GCC unroll 8
-        for (size_t i = at; i < at + 8; i++)
-            store_scalar(&to[i], narrow_word(from[i], bits));
-}
-#else
-// Meant for words with few bits.
-ALWAYS_INLINE uint32_t narrow_word(uint64_t word, uint64_t bits) {
-    uint32_t narrow = 0;
-    for (word &= bits; word; word &= word - 1)
-        narrow |= bit_at(bit_count(bits & ((word & -word) - 1)));
-    return narrow;
-}
-
-// Each bit moves down by the number of gaps below it, one binary digit of that number at a time.
-static void narrow_words(uint32_t *restrict to, const uint64_t *restrict from, size_t size,
-                         uint64_t bits) {
-    uint64_t moving[6], gaps = ~bits << 1, places = bits;
-    for (int digit = 0; digit < 6; digit++) {
-        uint64_t odd_gaps_below = gaps;
-        for (int span = 1; span < 64; span *= 2)
-            odd_gaps_below ^= odd_gaps_below << span;
-        moving[digit] = odd_gaps_below & places;
-        places = (places ^ moving[digit]) | moving[digit] >> (1 << digit);
-        gaps &= ~odd_gaps_below;
-    }
-    for (size_t i = 0; i < size; i++) {
-        uint64_t word = from[i] & bits;
-#pragma GCC unroll 6
-        for (int digit = 0; digit < 6; digit++)
-            word = (word & ~moving[digit]) | (word & moving[digit]) >> (1 << digit);
-        to[i] = (uint32_t)word;
-    }
-}
-#endif
-
-ALWAYS_INLINE unsigned sift_vector(char *to, const char *from, uint64_t mask, bool narrow,
-                                   unsigned real_lanes) {
-    unsigned kept;
-    if (narrow) {
-        const vec words = vec_load(from);
-        kept = vec_missing(words, vec_splat((uint32_t)mask)) & real_lanes;
-        vec_pack((void *)to, words, kept);
-    } else {
-        const wide words = wide_load(from);
-        kept = wide_missing(words, wide_splat(mask)) & real_lanes;
-        wide_pack((void *)to, words, kept);
-    }
-    return kept;
-}
-
-// Copies the words that miss the mask, and returns how many. `marks` may be NULL.
-ALWAYS_INLINE size_t sift_words(char *to, const char *from, size_t size, uint64_t mask, bool narrow,
-                                struct mark *marks) {
-    const size_t lanes = narrow ? LANES : WIDE_LANES, bytes = narrow ? 4 : 8;
-    const size_t whole = size / lanes;
-    size_t kept = 0;
-#pragma GCC unroll 2
-    for (size_t v = 0; v < whole; v++) {
-        const unsigned chosen =
-            sift_vector(to + kept * bytes, from + v * lanes * bytes, mask, narrow, ~0U);
-        if (marks)
-            marks[v] = (struct mark){(uint32_t)kept, chosen};
-        kept += (size_t)bit_count(chosen);
-    }
-    const unsigned chosen = sift_vector(to + kept * bytes, from + whole * lanes * bytes, mask,
-                                        narrow, low_bits((int)(size % lanes)));
-    if (marks)
-        marks[whole] = (struct mark){(uint32_t)kept, chosen};
-    return kept + (size_t)bit_count(chosen);
-}
-
-// Appends to `to` the halves of `from` that miss the mask, with their groups if `marks` is given.
-ALWAYS_INLINE void sift_onto(struct side *to, const struct side *from, uint64_t mask, bool narrow,
-                             struct mark *marks) {
-    const size_t lanes = narrow ? LANES : WIDE_LANES, start = to->size;
-    char *const words = (char *)to->words + start * (narrow ? 4 : 8);
-    if (!marks) {
-        to->size += sift_words(words, from->words, from->size, mask, narrow, NULL);
-        return;
-    }
-    to->size += sift_words(words, from->words, from->size, mask, narrow, marks);
-    struct half_group *const groups = (struct half_group *)to->groups + to->group_count;
-    for (size_t g = 0; g < from->group_count; g++) {
-        const size_t end = from->groups[g].end - from->origin;
-        const struct mark mark = marks[end / lanes];
-        const int partial = bit_count(mark.kept_lanes & low_bits((int)(end % lanes)));
-        groups[g] = (struct half_group){(uint32_t)start + mark.kept_before + (uint32_t)partial,
-                                        from->groups[g].columns};
-    }
-    to->group_count += from->group_count;
-}
 
 static char *scratch(struct join *join, struct buffer *buffer, size_t bytes) {
     if (buffer_reserve(buffer, bytes + LIST_SLACK))
@@ -169,38 +49,6 @@ static struct side room_for(struct join *join, struct buffer *buffer, const stru
                          .groups = (const void *)memory,
                          .depth = like->depth,
                          .group_depth = like->group_depth};
-}
-
-ALWAYS_INLINE int next_column(const struct side *side, size_t group) {
-    return column_in(side->groups[group].columns, side->depth);
-}
-
-// Removes the first `count` groups of `rest`, and returns them.
-ALWAYS_INLINE struct side take_groups(struct side *rest, size_t count, size_t bytes) {
-    struct side taken = *rest;
-    taken.group_count = count;
-    taken.size = count ? rest->groups[count - 1].end - rest->origin : 0;
-    rest->words += taken.size * bytes;
-    rest->size -= taken.size;
-    rest->origin += taken.size;
-    rest->groups += count;
-    rest->group_count -= count;
-    return taken;
-}
-
-// Removes the halves that share their next queen with the first of `rest`, and returns them.
-ALWAYS_INLINE struct side take_branch(struct side *rest, size_t bytes, int *column) {
-    *column = next_column(rest, 0);
-    size_t count = 1;
-    while (count < rest->group_count && next_column(rest, count) == *column)
-        count++;
-    struct side branch = take_groups(rest, count, bytes);
-    branch.depth++;
-    return branch;
-}
-
-ALWAYS_INLINE bool can_split(const struct side *side) {
-    return side->group_count > 0 && side->depth < side->group_depth;
 }
 
 ALWAYS_INLINE bool may_split_once_sifted(const struct join *join, const struct side *side) {
@@ -357,40 +205,6 @@ static uint64_t count_wide(struct join *join, struct side a, struct side b, int 
     if (can_split(&b))
         return split_by_queen(join, b, &a, 0, level);
     return split_by_bit(join, a, b, contested & -contested, level);
-}
-
-// The squares that a queen outside a half takes from it.
-struct shadow {
-    uint64_t signature;
-    uint32_t leaps[2]; // knight's moves into the half's first two rows
-};
-
-ALWAYS_INLINE bool under_leap(const struct half_group *group, const struct shadow *shadow) {
-    return has_bit(shadow->leaps[0], column_in(group->columns, 0)) |
-           has_bit(shadow->leaps[1], column_in(group->columns, 1));
-}
-
-// Signatures say nothing of knight's moves, but the groups do.
-ALWAYS_INLINE void sift_by_shadow(struct side *to, struct side from, struct shadow shadow,
-                                  struct mark *marks) {
-    while (from.group_count) {
-        const bool attacked = under_leap(from.groups, &shadow);
-        size_t count = shadow.leaps[0] | shadow.leaps[1] ? 1 : from.group_count;
-        while (count < from.group_count && under_leap(&from.groups[count], &shadow) == attacked)
-            count++;
-        const struct side run = take_groups(&from, count, sizeof(uint64_t));
-        if (!attacked)
-            sift_onto(to, &run, shadow.signature, false, marks);
-    }
-}
-
-static struct side whole_list(const struct half_list *list) {
-    return (struct side){.list = list,
-                         .words = list->signatures.data,
-                         .size = list->size,
-                         .groups = list->groups.data,
-                         .group_count = list->group_count,
-                         .group_depth = list->group_depth};
 }
 
 bool KERNEL_NAME(sift_halves)(struct halves_workspace *workspace, const struct half_list *from,

@@ -3,6 +3,7 @@
 hot_loops = files(
   'count_planes.c',
   'disjoint_pairs.c',
+  'finish_stems.c',
   'join_halves.c',
   'list_halves.c',
   'multiply_conflicts.c',

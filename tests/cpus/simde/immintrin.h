@@ -15,6 +15,10 @@
 #define _mm512_mask_compress_epi16 compress_shorts
 #define _pext_u64 __builtin_ia32_pext_di
 
+// Its alias cannot take a macro that expands to the arguments.
+#undef _mm_setr_epi8
+#define _mm_setr_epi8 simde_mm_setr_epi8
+
 typedef uint16_t shorts_512 __attribute__((vector_size(64)));
 
 static inline __m512i high_products(__m512i a, __m512i b) {
