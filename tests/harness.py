@@ -125,9 +125,10 @@ class Case(unittest.TestCase):
         launcher = [MPIRUN, "-np", ranks] if ranks else []
         command = [*prefix, *launcher, RIGGED if rigged else SQMPI, *arguments]
         env = {**ENVIRONMENT, **({"RIGGED": rigged} if rigged else {}), **(env or {})}
-        if SANITIZED and (ranks or "SLURM_STEP_NUM_TASKS" in env):
-            env["ASAN_OPTIONS"] += ":fast_unwind_on_malloc=0"
-            env["LSAN_OPTIONS"] = f"suppressions={TESTS}/cluster/mpi-leaks.txt:print_suppressions=0"
+        # Telling MPI's own leaks from ours takes seconds a rank, so only one test does it.
+        uses_mpi = MPIRUN in command or "SLURM_STEP_NUM_TASKS" in env
+        if SANITIZED and uses_mpi and "LSAN_OPTIONS" not in env:
+            env["ASAN_OPTIONS"] += ":detect_leaks=0"
         pipe = subprocess.PIPE
         options = {"stdin": subprocess.DEVNULL, "stdout": pipe, "stderr": pipe, **options}
         process = subprocess.Popen(list(map(str, command)), cwd=self.folder, env=env, **options)
@@ -138,7 +139,7 @@ class Case(unittest.TestCase):
         """Waits, checks the exit code unless it is None, and gives (stdout, stderr)."""
         streams = process.communicate(stdin, timeout=seconds)
         out, err = ((stream or b"").decode(errors="replace") for stream in streams)
-        self.assertNotIn("Sanitizer", err)
+        self.assertFalse("Sanitizer" in err, err[:4000])
         if code is not None:
             self.assertEqual(process.returncode, code, f"{process.args}\n{out[:2000]}\n{err}")
         return out, err

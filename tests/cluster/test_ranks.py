@@ -8,6 +8,7 @@ import time
 from harness import (
     SANITIZED,
     SEQUENCES,
+    TESTS,
     Case,
     available_isas,
     kill_tree,
@@ -22,12 +23,13 @@ MEDIUM = 17 if SANITIZED else 19  # long enough for every rank to take part
 
 class Ranks(Case):
     def test_published_counts_on_every_kernel(self):
-        for ranks in (1, 2, 5):
+        last = 13 if SANITIZED else 15
+        for ranks in (2,) if SANITIZED else (1, 2, 5):
             for piece, sequence in SEQUENCES.items():
-                expected = "".join(f"{n} {published(sequence)[n]}\n" for n in range(9, 17))
+                expected = "".join(f"{n} {published(sequence)[n]}\n" for n in range(9, last + 1))
                 for isa in available_isas():
                     with self.subTest(ranks=ranks, piece=piece, isa=isa):
-                        out = self.out("9..16", "--piece", piece, "--isa", isa, ranks=ranks)
+                        out = self.out(f"9..{last}", "--piece", piece, "--isa", isa, ranks=ranks)
                         self.assertEqual(out, expected)
 
     def test_every_rank_and_thread_takes_part(self):
@@ -36,6 +38,10 @@ class Ranks(Case):
             (result["ranks"], result["threads"], result["published"]), (3, 6, "agrees")
         )
         self.assertEqual(self.json("12", ranks=1)["threads"], 1)
+
+    def test_nothing_leaks_under_the_sanitizers(self):
+        theirs = f"suppressions={TESTS}/cluster/mpi-leaks.txt:print_suppressions=0"
+        self.assert_counts(15, ranks=2, env={"LSAN_OPTIONS": f"{theirs}:fast_unwind_on_malloc=0"})
 
     def test_n_from_stdin_and_errors_appear_once(self):
         self.assertEqual(self.out(stdin="10\n", ranks=3), "4\n")

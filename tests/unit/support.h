@@ -8,6 +8,18 @@
 
 void add_tests(TCase *tests);
 
+// The sanitizers make kernels eight times slower, so they take a sample of a long loop, with its
+// last and largest step.
+#ifdef __SANITIZE_ADDRESS__
+enum { LOOP_STRIDE = 7 };
+#else
+enum { LOOP_STRIDE = 1 };
+#endif
+
+#define ADD_LONG_LOOP(tests, test, first, end)                                                     \
+    for (int at = (end); at > (first); at -= LOOP_STRIDE)                                          \
+    tcase_add_loop_test(tests, test, at - 1, at)
+
 #define ASSERT_COUNT(found, expected)                                                              \
     ck_assert_msg((found) == (expected), "%s is %s, not %s", #found, decimal(found).digits,        \
                   decimal(expected).digits)

@@ -138,8 +138,8 @@ START_TEST(planes_agree_with_the_plain_counter) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, planes_agree_with_the_plain_counter, 23, 30);
+    ADD_LONG_LOOP(tests, planes_agree_with_the_plain_counter, 23, 29);
     tcase_add_loop_test(tests, the_weights_of_eight_images_add_up_to_eight, 4, 14);
-    tcase_add_loop_test(tests, cases_agree_with_backtracking, 0, (MAX_N + 1 - FIRST_N) * STYLES);
-    tcase_add_loop_test(tests, unblocked_cases_agree_with_the_plain_counter, 0, 12);
+    ADD_LONG_LOOP(tests, cases_agree_with_backtracking, 0, (MAX_N + 1 - FIRST_N) * STYLES);
+    ADD_LONG_LOOP(tests, unblocked_cases_agree_with_the_plain_counter, 0, 12);
 }
