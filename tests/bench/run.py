@@ -1,13 +1,13 @@
 #!/usr/bin/env python3
 """Times sqmpi, by itself or beside another program. docs/performance.md has the figures.
 
-    tests/bench/bench.py speed 19 20 24:20
-    tests/bench/bench.py speed 20 --piece queen --isa avx2 --beside 'other-counter {n}'
-    tests/bench/bench.py scaling 20                    threads and ranks against one thread
-    tests/bench/bench.py estimate 20 22                forecasts against whole runs
-    tests/bench/bench.py master                        empty units a second
-    tests/bench/bench.py efficiency 24:256 27:4096     simulated, on so many ranks
-    tests/bench/bench.py files                         the largest checkpoints
+    tests/bench/run.py speed 19 20 24:20
+    tests/bench/run.py speed 20 --piece queen --isa avx2 --beside 'other-counter {n}'
+    tests/bench/run.py scaling 20                    threads and ranks against one thread
+    tests/bench/run.py estimate 20 22                forecasts against whole runs
+    tests/bench/run.py master                        empty units a second
+    tests/bench/run.py efficiency 24:256 27:4096     simulated, on so many ranks
+    tests/bench/run.py files                         the largest checkpoints
 
 For speed, a size N is a whole run, and N:S a shard of about S seconds, start-up included, scaled
 up. Beside another program, both run at once on one core, so that a noisy machine slows both.
