@@ -188,9 +188,10 @@ static uint64_t case_count(const struct problem *problem) {
     return binomial(problem->n, (problem->n + 1) / 2);
 }
 
-// Fitted above the peaks measured for n = 20 to 28, and extrapolated beyond.
+// Fitted above the peaks measured: for lists at n = 24 and 27, and for planes up to 32.
 static uint64_t memory_needed(const struct problem *problem) {
-    const double lists = needs_placements(problem) ? 24 * pow(2.2, problem->n - 24) : 0;
+    const double planes = problem->n < 26 ? 4 : 20;
+    const double lists = needs_placements(problem) ? 12 * pow(2, problem->n - 24) : planes;
     return (uint64_t)((12 + lists) * 1024 * 1024);
 }
 

@@ -181,7 +181,7 @@ static uint64_t case_count(const struct problem *problem) {
     return binomial(problem->n / 2 * 2, problem->n / 2);
 }
 
-// Fitted above the peaks measured for n = 22 to 29, and extrapolated beyond.
+// Fitted above the peaks measured for superqueens at n = 23 to 28, and extrapolated beyond.
 static uint64_t memory_needed(const struct problem *problem) {
     const double lists = (has_knight_moves(problem) ? 9 : 60) * pow(3.3, problem->n - 24);
     return (uint64_t)((12 + lists) * 1024 * 1024);
