@@ -7,13 +7,14 @@
 // By measurement. Planes gain where the colour is sparse on the board, so that many pairs of parts
 // fit; and laying them costs as much as searching a few Y.
 static bool planes_pay(const struct colours *colours, const struct colour_rows parts[2]) {
-    enum { FEWEST_Y = 12 };
+    enum { FEWEST_Y = 12, MOST_Z = 5005 }; // with more Z a worker would pass 32 MiB
     for (int parity = 0; parity < 2; parity++)
         if (parts[parity].count == 0 || parts[parity].count > MAX_PART_ROWS)
             return false;
     const int n = colours->problem->n, most_rows = n < 21 ? 0 : n < 23 ? 10 : n < 26 ? 11 : 12;
     return colours->kernel->always_planes ||
-           (parts[0].count + parts[1].count <= most_rows && colours->y_count >= FEWEST_Y);
+           (parts[0].count + parts[1].count <= most_rows && colours->y_count >= FEWEST_Y &&
+            colours->z_count <= MOST_Z);
 }
 
 static void split_rows(const struct colour_rows *rows, struct colour_rows parts[2]) {
