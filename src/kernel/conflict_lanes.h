@@ -1,9 +1,4 @@
-// The conflict statistics of many placements at once, one to a lane.
-//
-// A wrapped diagonal is two ordinary ones, so it holds two queens at most. A queen thus has at most
-// one conflict in each direction, and the conflicts form paths. The longest is found by peeling:
-// each round removes the ends of every path, so a path of s queens has a queen left in
-// ceil(s / 2) rounds, and a conflict left in floor(s / 2).
+// The conflict statistics of many whole solutions at once, one to a lane.
 #pragma once
 
 #include "board/conflicts.h"
@@ -19,57 +14,7 @@ struct conflict_lanes {
     uint32_t engaged[CHUNK_ROOM], components[CHUNK_ROOM], largest[CHUNK_ROOM];
 };
 
-struct line_use {
-    vec once[2], twice[2];
-};
-
-ALWAYS_INLINE void use_lines(struct line_use *use, vec diagonal, vec antidiagonal) {
-    use->twice[0] |= use->once[0] & diagonal;
-    use->twice[1] |= use->once[1] & antidiagonal;
-    use->once[0] |= diagonal;
-    use->once[1] |= antidiagonal;
-}
-
 ALWAYS_INLINE vec is_nonzero(vec v) { return vec_equal(v, vec_splat(0)) + 1; }
-
-ALWAYS_INLINE void measure_vector(const struct wrapped_queens *queens, int count, size_t at,
-                                  struct conflict_lanes *out) {
-    vec inner[COLOUR_MAX_ROWS][2]; // the lines of the queens not yet peeled; else zero
-    struct line_use use = {0}, next = {0};
-    for (int q = 0; q < count; q++)
-        use_lines(&use, vec_load(queens->lines[q][0] + at), vec_load(queens->lines[q][1] + at));
-    vec engaged = vec_splat((uint32_t)count), ends = {0};
-    for (int q = 0; q < count; q++) {
-        const vec diagonal = vec_load(queens->lines[q][0] + at) & use.twice[0];
-        const vec antidiagonal = vec_load(queens->lines[q][1] + at) & use.twice[1];
-        const vec free[] = {vec_equal(diagonal, vec_splat(0)),
-                            vec_equal(antidiagonal, vec_splat(0))};
-        engaged += free[0] & free[1];
-        ends -= free[0] ^ free[1];
-        inner[q][0] = diagonal & ~free[1];
-        inner[q][1] = antidiagonal & ~free[0];
-        use_lines(&next, inner[q][0], inner[q][1]);
-    }
-    vec largest = is_nonzero(use.once[0]) + is_nonzero(use.twice[0] | use.twice[1]);
-    for (int round = 0; round < count / 2; round++) {
-        use = next;
-        next = (struct line_use){0};
-        largest += is_nonzero(use.once[0]) + is_nonzero(use.twice[0] | use.twice[1]);
-        if (!vec_meeting(vec_splat(UINT32_MAX),
-                         is_nonzero(use.twice[0]) & is_nonzero(use.twice[1])))
-            break; // no queen has two conflicts left
-        for (int q = 0; q < count; q++) {
-            const vec diagonal = inner[q][0] & use.twice[0],
-                      antidiagonal = inner[q][1] & use.twice[1];
-            inner[q][0] = diagonal & ~vec_equal(antidiagonal, vec_splat(0));
-            inner[q][1] = antidiagonal & ~vec_equal(diagonal, vec_splat(0));
-            use_lines(&next, inner[q][0], inner[q][1]);
-        }
-    }
-    vec_store(out->engaged + at, engaged);
-    vec_store(out->components + at, ends >> 1);
-    vec_store(out->largest + at, largest);
-}
 
 ALWAYS_INLINE vec count_bits(const vec lines[2]) {
     vec sum = vec_byte_popcounts(lines[0]) + vec_byte_popcounts(lines[1]);
@@ -77,10 +22,10 @@ ALWAYS_INLINE vec count_bits(const vec lines[2]) {
     return (sum + (sum >> 16)) & 0xFF;
 }
 
-// The same for whole solutions on an odd board, whose first `split` queens are of one colour.
-// Every conflict there joins two colours, so each path has a direction: it enters the first
-// colour's queens by their diagonal, and the other's by their antidiagonal. Each round moves every
-// conflict one queen along, and keeps those that are conflicts still.
+// For an odd board. The first `split` queens are of one colour. Every conflict joins two colours,
+// so each path has a direction: it enters the first colour's queens by their diagonal, and the
+// other's by their antidiagonal. Each round moves every conflict one queen along, and keeps those
+// that are conflicts still.
 ALWAYS_INLINE void measure_odd_vector(const struct wrapped_queens *queens, int split, int count,
                                       size_t at, struct conflict_lanes *out) {
     const int bounds[] = {0, split, count};
@@ -110,14 +55,6 @@ ALWAYS_INLINE void measure_odd_vector(const struct wrapped_queens *queens, int s
     vec_store(out->engaged + at, conflicts + components);
     vec_store(out->components + at, components);
     vec_store(out->largest + at, largest);
-}
-
-ALWAYS_INLINE void read_statistics(const struct conflict_lanes *measured, size_t at,
-                                   uint32_t values[STATISTICS]) {
-    values[STATISTIC_ENGAGED] = measured->engaged[at];
-    values[STATISTIC_COMPONENTS] = measured->components[at];
-    values[STATISTIC_CONFLICTS] = values[STATISTIC_ENGAGED] - values[STATISTIC_COMPONENTS];
-    values[STATISTIC_LARGEST] = measured->largest[at];
 }
 
 // The smaller colour's queens are numbered first.

@@ -1,7 +1,9 @@
 // The conflict statistics of queens on an even board. Wrapping keeps a square's colour there, so
 // each colour has its own conflicts, and a group's statistics are a product of two polynomials. No
 // pair is visited.
-#include "kernel/conflict_lanes.h"
+#include "kernel/colour_conflicts.h"
+
+#include <stdalign.h>
 
 pair_colours_fn KERNEL_NAME(multiply_conflicts);
 
@@ -12,10 +14,10 @@ enum {
 };
 
 struct multiplier {
-    word_plane paths[PATH_WORDS];
-    struct wrapped_queens queens;
-    struct conflict_lanes measured;
-    uint64_t products[STATISTICS][VALUES][MOST_TERMS]; // by the larger's value, and the smaller's
+    struct colour_lines lines;
+    short_plane values[STATISTICS];
+    // By the larger's value, and the smaller's.
+    alignas(64) uint64_t products[STATISTICS][VALUES][MOST_TERMS];
 };
 
 // The smaller colour's placements make a weighted polynomial for each group and statistic. Each
@@ -23,24 +25,22 @@ struct multiplier {
 ALWAYS_INLINE void use_polynomials(struct multiplier *multiplier,
                                    const struct colour_pairing *pairing, int colour, size_t from,
                                    uint64_t *restrict polynomials, size_t terms) {
-    const struct colour_rows *const rows = pairing->rows[colour];
-    const uint16_t *const groups = pairing->lists[colour]->labels.data;
-    const size_t count = chunk_size(pairing->lists[colour], from);
-    load_paths(rows, pairing->lists[colour], from, multiplier->paths);
-    wrap_queens(pairing, colour, (const word_plane *)multiplier->paths, count, &multiplier->queens,
-                0);
-    for (size_t at = 0; at < count; at += LANES)
-        measure_vector(&multiplier->queens, rows->count, at, &multiplier->measured);
+    const struct placement_list *const list = pairing->lists[colour];
+    const uint16_t *const groups = list->labels.data, *paths[MAX_PATHS];
+    for (int p = 0; p < MAX_PATHS; p++)
+        paths[p] = list->paths[p].data;
+    const size_t count = chunk_size(list, from);
+    for (size_t at = 0; at < count; at += SHORT_LANES)
+        measure_colour(&multiplier->lines, paths, from + at, multiplier->values, at);
+    const uint32_t *const weights = pairing->weight;
     for (size_t i = 0; i < count; i++) {
         const size_t group = groups[from + i];
         uint64_t *polynomial = polynomials + group * STATISTICS * terms;
-        uint32_t values[STATISTICS];
-        read_statistics(&multiplier->measured, i, values);
 #pragma GCC unroll 4
         for (int s = 0; s < STATISTICS; s++, polynomial += terms) {
-            uint64_t *const product = multiplier->products[s][values[s]];
+            uint64_t *const product = multiplier->products[s][multiplier->values[s][i]];
             if (colour == SMALL)
-                polynomial[values[s]] += pairing->weight[group];
+                polynomial[multiplier->values[s][i]] += weights[group];
             for (size_t t = 0; colour == LARGE && t < terms; t++)
                 product[t] += polynomial[t];
         }
@@ -62,17 +62,20 @@ static void fold_products(const struct multiplier *multiplier, const struct colo
 ALWAYS_INLINE bool multiply(struct colours_workspace *workspace,
                             const struct colour_pairing *pairing, size_t terms, u128 *tally) {
     struct multiplier *const multiplier = workspace->multiplier;
+    enum { CACHE_LINE = 64 };
     const size_t bytes = pairing->group_count * STATISTICS * terms * sizeof(uint64_t);
-    if (!buffer_reserve(&workspace->by_group, bytes))
+    if (!buffer_reserve(&workspace->by_group, bytes + CACHE_LINE))
         return false;
-    memset(workspace->by_group.data, 0, bytes);
+    char *const memory = workspace->by_group.data;
+    uint64_t *const polynomials = memset(memory + -(uintptr_t)memory % CACHE_LINE, 0, bytes);
     memset(multiplier->products, 0, sizeof multiplier->products);
-    describe_lines(pairing, &multiplier->queens);
 #pragma GCC unroll 2
-    for (int colour = SMALL; colour <= LARGE; colour++)
+    for (int colour = SMALL; colour <= LARGE; colour++) {
+        describe_colour(pairing->rows[colour], pairing->n, &multiplier->lines);
         for (size_t from = 0;
              from < pairing->lists[colour]->size && !atomic_load(workspace->cancel); from += CHUNK)
-            use_polynomials(multiplier, pairing, colour, from, workspace->by_group.data, terms);
+            use_polynomials(multiplier, pairing, colour, from, polynomials, terms);
+    }
     fold_products(multiplier, pairing, tally);
     return true;
 }

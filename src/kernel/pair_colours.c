@@ -4,6 +4,7 @@
 // vector at a time. A knight's move always changes colour, so an AND tests a pair of superqueen
 // placements: the squares that the smaller occupies, and those of them that the larger attacks.
 // Pairs whose conflicts are wanted are copied into lanes, and measured there.
+#include "kernel/colour_conflicts.h"
 #include "kernel/conflict_lanes.h"
 
 #include <stdalign.h>
@@ -28,7 +29,8 @@ struct share {
 struct pairer {
     word_plane paths[PATH_WORDS], squares[SQUARE_WORDS]; // of the chunk in hand
     word_plane pair_paths[2][PATH_WORDS], pair_weights;
-    struct wrapped_queens wrapped;
+    struct wrapped_queens wrapped; // for an odd board
+    struct colour_lines lines[2];  // for an even one
     struct conflict_lanes measured;
     size_t pair_count;
     uint64_t by_size[COPIES][VALUES][VALUES / 2 + 1]; // by engaged queens, and components
@@ -128,18 +130,44 @@ static void sort_chunk(struct pairer *pairer, const uint16_t *groups, size_t cou
     }
 }
 
-static void measure_pairs(struct pairer *pairer) {
+static void measure_on_odd_board(struct pairer *pairer, size_t count) {
     const struct colour_pairing *const pairing = pairer->pairing;
-    const int n = pairing->n, split = pairing->rows[SMALL]->count;
-    const size_t count = pairer->pair_count;
+    const int split = pairing->rows[SMALL]->count;
     for (int colour = SMALL; colour <= LARGE; colour++)
         wrap_queens(pairing, colour, (const word_plane *)pairer->pair_paths[colour], count,
                     &pairer->wrapped, colour == SMALL ? 0 : split);
     for (size_t at = 0; at < count; at += LANES)
-        if (n % 2)
-            measure_odd_vector(&pairer->wrapped, split, n, at, &pairer->measured);
-        else
-            measure_vector(&pairer->wrapped, n, at, &pairer->measured);
+        measure_odd_vector(&pairer->wrapped, split, pairing->n, at, &pairer->measured);
+}
+
+// Each colour has its own conflicts there.
+static void measure_on_even_board(struct pairer *pairer, size_t count) {
+    short_plane planes[MAX_PATHS] = {{0}}, values[2][STATISTICS];
+    const uint16_t *paths[MAX_PATHS];
+    for (int colour = SMALL; colour <= LARGE; colour++) {
+        for (int p = 0; p < MAX_PATHS; p++) {
+            paths[p] = planes[p];
+            for (size_t i = 0; p / 2 < pairer->path_words[colour] && i < count; i++)
+                planes[p][i] = (uint16_t)(pairer->pair_paths[colour][p / 2][i] >> p % 2 * 16);
+        }
+        for (size_t at = 0; at < count; at += SHORT_LANES)
+            measure_colour(&pairer->lines[colour], paths, at, values[colour], at);
+    }
+    struct conflict_lanes *const out = &pairer->measured;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t small = values[SMALL][STATISTIC_LARGEST][i],
+                       large = values[LARGE][STATISTIC_LARGEST][i];
+        out->largest[i] = small > large ? small : large;
+        out->engaged[i] =
+            (uint32_t)values[SMALL][STATISTIC_ENGAGED][i] + values[LARGE][STATISTIC_ENGAGED][i];
+        out->components[i] = (uint32_t)values[SMALL][STATISTIC_COMPONENTS][i] +
+                             values[LARGE][STATISTIC_COMPONENTS][i];
+    }
+}
+
+static void measure_pairs(struct pairer *pairer) {
+    const size_t count = pairer->pair_count;
+    (pairer->pairing->n % 2 ? measure_on_odd_board : measure_on_even_board)(pairer, count);
     const struct conflict_lanes *const measured = &pairer->measured;
 #pragma GCC unroll 2
     for (size_t i = 0; i < count; i++) {
@@ -263,8 +291,10 @@ bool KERNEL_NAME(pair_colours)(struct colours_workspace *workspace,
     pairer->square_words = 0;
     if (pairing->knights)
         describe_squares(pairer);
-    if (pairing->conflicts)
+    if (pairing->conflicts && pairing->n % 2)
         describe_lines(pairing, &pairer->wrapped);
+    for (int colour = SMALL; colour <= LARGE && pairing->conflicts && pairing->n % 2 == 0; colour++)
+        describe_colour(pairing->rows[colour], pairing->n, &pairer->lines[colour]);
     for (int colour = SMALL; colour <= LARGE; colour++)
         pairer->path_words[colour] = pairing->conflicts ? path_words(pairing->rows[colour]) : 0;
     if (!find_group_starts(workspace))

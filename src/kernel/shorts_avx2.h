@@ -42,3 +42,11 @@ ALWAYS_INLINE shorts shorts_bit_index(shorts bit) {
     const __m256i table = _mm256_broadcastsi128_si256(_mm_setr_epi8(DE_BRUIJN_INDICES));
     return (shorts)_mm256_shuffle_epi8(table, (__m256i)(bit * DE_BRUIJN >> 12));
 }
+
+// AVX2 cannot shift 16-bit lanes by different amounts.
+#define HAS_SHORTS_BIT_AT
+ALWAYS_INLINE shorts shorts_bit_at(shorts index) {
+    const __m256i table =
+        _mm256_set_epi64x(0, (int64_t)0x8040201008040201, 0, (int64_t)0x8040201008040201);
+    return (shorts)_mm256_shuffle_epi8(table, (__m256i)(index * 0x0101 ^ 0x0800));
+}

@@ -67,6 +67,7 @@ ALWAYS_INLINE wide wide_splat(uint64_t value) { return (wide){0} + value; }
 
 #ifdef SCALAR_LANES
 ALWAYS_INLINE shorts shorts_low_product(shorts a, shorts b) { return (shorts)(1U * a * b); }
+ALWAYS_INLINE shorts shorts_is_zero(shorts v) { return v ? 0 : UINT16_MAX; }
 ALWAYS_INLINE vec vec_equal(vec a, vec b) { return a == b ? UINT32_MAX : 0; }
 ALWAYS_INLINE vec vec_less(vec a, vec b) { return (int32_t)a < (int32_t)b ? UINT32_MAX : 0; }
 ALWAYS_INLINE vec vec_bit_index(vec bit) { return (vec)__builtin_ctz(bit | 0x80000000); }
@@ -77,6 +78,7 @@ typedef float float_vec __attribute__((vector_size(sizeof(vec))));
 ALWAYS_INLINE shorts shorts_low_product(shorts a, shorts b) { return a * b; }
 
 // All ones where it holds. vec_less compares signed lanes.
+ALWAYS_INLINE shorts shorts_is_zero(shorts v) { return (shorts)(v == 0); }
 ALWAYS_INLINE vec vec_equal(vec a, vec b) { return (vec)(a == b); }
 ALWAYS_INLINE vec vec_less(vec a, vec b) { return (vec)((signed_vec)a < (signed_vec)b); }
 
@@ -84,6 +86,10 @@ ALWAYS_INLINE vec vec_less(vec a, vec b) { return (vec)((signed_vec)a < (signed_
 ALWAYS_INLINE vec vec_bit_index(vec bit) {
     return (((vec) __builtin_convertvector((signed_vec)bit, float_vec) >> 23) + 1) & 31;
 }
+#endif
+
+#ifndef HAS_SHORTS_BIT_AT
+ALWAYS_INLINE shorts shorts_bit_at(shorts index) { return (shorts)(shorts_splat(1) << index); }
 #endif
 
 #ifndef HAS_MASKED_OR

@@ -12,7 +12,8 @@ from harness import TESTS, Case, published
 
 FOLDER = TESTS / "fixtures" / "checkpoints"
 
-# By a file's name, after its format and plan versions (f1p1): the command, and its result as a key of published.tsv.
+# A file is named for its format and plan versions (f1p1), and one of these: a command, and its
+# result as a key of published.tsv.
 PROBLEMS = {
     "halves-even": ("16", "A051223", 16),
     "halves-odd": ("17", "A051223", 17),
