@@ -32,7 +32,7 @@ published() {
 
 # verdict FOUND PUBLISHED
 verdict() {
-    [ -n "$2" ] || { echo unpublished && return; }
+    [ -n "$2" ] || { echo not-compared && return; }
     [ "$1" = "$2" ] && echo agrees && return
     echo "Found $1, but the published value is $2." >&2
     return 1
