@@ -8,7 +8,7 @@ import gzip
 import re
 import shutil
 
-from harness import TESTS, Case, published
+from harness import ROOT, TESTS, Case, published
 
 FOLDER = TESTS / "fixtures" / "checkpoints"
 
@@ -61,3 +61,9 @@ class Released(Case):
         for method in ("halves", "colours", "backtrack"):
             self.sqmpi("12", "--method", method, "--checkpoint", method)
             self.assertIn(versions_in(self.text_of(method)), kept)
+
+    def test_the_plan_of_a_large_board_is_unchanged(self):
+        finished = ROOT / "results" / "sqmpi-superqueen-24.ckpt.gz"
+        self.sqmpi("24", "--shard", f"{self.random.randrange(32768)}/32768", "--checkpoint", "c")
+        result = self.json("merge", "-o", "both", finished, "c")
+        self.assertEqual((result["confirmed"], result["published"]), (2, "agrees"))
