@@ -6,7 +6,7 @@
 # The environment may set:
 #   SQMPI_WORK       the folder for checkpoints (default: build/results); empty it to start afresh
 #   SQMPI_RESULTS    the folder for the tables (default: results)
-#   LAST_ROW, LAST_CONFIRMED_ROW, LAST_N     how far to go (default: 21, 18 and 22)
+#   LAST_ROW, LAST_CONFIRMED_ROW, LAST_N     how far to go (default: 22, 18 and 22)
 set -euo pipefail
 # shellcheck source=jobs/setup.sh
 source "$(dirname "$0")/setup.sh"
@@ -75,7 +75,7 @@ conflict_row() {
 conflict_runs() {
     local n method by said found
     row n method published second-method core-hours isa commit digest command
-    for n in $(seq "${LAST_ROW:-21}"); do
+    for n in $(seq "${LAST_ROW:-22}"); do
         local methods=(colours) second=none
         # Below 4 x 4, both would be backtracking.
         [ "$n" -ge 4 ] || methods=(backtrack)
