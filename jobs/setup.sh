@@ -53,7 +53,7 @@ build_sqmpi() {
         echo "Building sqmpi in $build" >&2
         log=$(meson setup "$build" "$root" "$@" 2>&1)
     elif [ $# -gt 0 ]; then
-        log=$(meson configure "$build" "$@" 2>&1)
+        log=$(meson setup --reconfigure "$build" "$root" "$@" 2>&1)
     fi && log=$(ninja -C "$build" 2>&1) && return 0
     echo "$log" >&2
     return 1

@@ -2,31 +2,35 @@ check = dependency('check', required: get_option('tests'))
 if not check.found()
   subdir_done()
 endif
-
 with_program = get_option('mpi') != 'none'
+
+# Every file named FOLDER/test_NAME.* is a test, and its folder is its suite.
+test_files = run_command('sh', '-c', 'cd "$0" && ls */test_*', meson.current_source_dir(), check: true)
+test_files = test_files.stdout().split()
+
 support = static_library(
   'support',
   'unit/oracle.c',
   'unit/support.c',
+  c_args: '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
   include_directories: includes,
   dependencies: check,
   build_by_default: false,
 )
 
-units = {'api': [libsqmpi], 'checkpoint': [], 'colours': [], 'halves': [], 'plan': [], 'reader': []}
-if with_program
-  units += {'values': [cli]}
-endif
-foreach name, libraries : units
-  program = executable(
-    'test_' + name,
-    'unit/test_@0@.c'.format(name),
-    include_directories: includes,
-    dependencies: check,
-    link_with: [support, core, libraries],
-    build_by_default: false,
-  )
-  test(name, program, suite: 'unit', timeout: 900)
+foreach file : test_files
+  name = file.split('/test_')[1].split('.')[0]
+  if file.endswith('.c') and (with_program or name != 'values')
+    program = executable(
+      'test_' + name,
+      file,
+      include_directories: includes,
+      dependencies: check,
+      link_with: [support, core, name == 'api' ? libsqmpi : [], name == 'values' ? cli : []],
+      build_by_default: false,
+    )
+    test(name, program, suite: 'unit', timeout: 900)
+  endif
 endforeach
 
 if not with_program
@@ -39,44 +43,24 @@ rigged = executable(
   'rigged.c',
   include_directories: includes,
   link_with: cli,
-  link_args: '-Wl,--wrap=available_kernel,--wrap=choose_kernel,--wrap=count_unit,--wrap=tabu_move',
+  link_args: '-Wl,--wrap=counter_of,--wrap=count_unit,--wrap=tabu_move',
 )
 
-python = find_program('python3')
-# By suite. The last two run on request: they take minutes, or start daemons as root.
-scripts = {
-  'cli': [
-    'cli.test_check',
-    'cli.test_checkpoints',
-    'cli.test_conflicts',
-    'cli.test_counts',
-    'cli.test_formations',
-    'cli.test_proof',
-    'cli.test_released',
-    'cli.test_usage',
-  ],
-  'cluster': ['cluster.test_ranks', 'cluster.test_sites'],
-  'install': ['install.test_install'],
-  'slow': [
-    'cluster.test_kills',
-    'cluster.test_many_ranks',
-    'cluster.test_other_mpis',
-    'cpus.test_other_cpus',
-  ],
-  'slurm': ['cluster.test_slurm', 'cluster.test_slurm_limits'],
-}
+# These two run on request: they take minutes, or start daemons as root.
 add_test_setup('usual', exclude_suites: ['slow', 'slurm'], is_default: true)
-foreach suite, modules : scripts
-  foreach module : modules
+
+python = find_program('python3')
+foreach file : test_files
+  if file.endswith('.py')
     test(
-      module.split('.test_')[1],
+      file.split('/test_')[1].split('.')[0],
       python,
-      args: ['-B', '-m', 'unittest', module],
+      args: ['-B', 'run_module.py', file.replace('/', '.').substring(0, -3)],
       workdir: meson.current_source_dir(),
       env: {'SQMPI_BUILD': meson.project_build_root()},
       depends: [sqmpi, rigged],
-      suite: suite,
-      timeout: 3600,
+      suite: file.split('/')[0],
+      timeout: 7200,
     )
-  endforeach
+  endif
 endforeach

@@ -2,7 +2,7 @@
 // puts these functions in front of the real ones. RIGGED is the fault, and RIGGED_RANK, if it is
 // set, the only rank that has it.
 //
-//   miscount   the kernel is one off, as on a faulty CPU
+//   miscount   the tuned counters are one off, as on a faulty CPU
 //   lie        the kernel is sound, but units come back with wrong tallies
 //   empty      units take no time, and their tally is 2^100 plus their number
 //   remote     the same, but rank 0 stalls, so that every unit crosses the link
@@ -12,15 +12,15 @@
 //   starve     memory runs out after the first few units
 #include "base/clock.h"
 #include "cluster/launcher.h"
-#include "method/solve/tabu.h"
+#include "formation/tabu.h"
+#include "method/registry.h"
 #include "plan/plan.h"
 
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
-__typeof__(choose_kernel) __real_choose_kernel, __wrap_choose_kernel;
-__typeof__(available_kernel) __real_available_kernel, __wrap_available_kernel;
+__typeof__(counter_of) __real_counter_of, __wrap_counter_of;
 __typeof__(count_unit) __real_count_unit, __wrap_count_unit;
 __typeof__(tabu_move) __real_tabu_move, __wrap_tabu_move;
 
@@ -30,37 +30,40 @@ static bool rigged(const char *fault) {
            (!rank || strtol(rank, NULL, 10) == detect_launcher().rank);
 }
 
-static bool join_one_off(struct halves_workspace *workspace, struct join_rules rules,
-                         const struct half_list *top, const struct half_list *bottom,
-                         uint64_t *pairs) {
-    const bool ok = __real_available_kernel(0)->join_halves(workspace, rules, top, bottom, pairs);
-    *pairs += *pairs > 0;
+struct faulty {
+    const struct counter *counter;
+    void *state;
+};
+
+static void *create_faulty(const struct counter_setup *setup) {
+    struct faulty *const faulty = malloc(sizeof *faulty);
+    if (faulty)
+        *faulty = (struct faulty){setup->scheme.method->tuned,
+                                  setup->scheme.method->tuned->create(setup)};
+    return faulty;
+}
+
+static bool add_one_off(void *state, uint64_t index, u128 *tally) {
+    const struct faulty *const faulty = state;
+    const u128 before = *tally;
+    const bool ok = faulty->state && faulty->counter->add_case(faulty->state, index, tally);
+    *tally += *tally != before;
     return ok;
 }
 
-static bool search_one_off(struct colours_workspace *workspace, const struct colour_rows *rows,
-                           const struct colour_batch *batch, struct colour_sink *sink) {
-    const bool ok = __real_available_kernel(0)->search_colour(workspace, rows, batch, sink);
-    sink->sum += sink->sum > 0;
-    return ok;
+static void destroy_faulty(void *state) {
+    const struct faulty *const faulty = state;
+    if (faulty->state)
+        faulty->counter->destroy(faulty->state);
+    free(state);
 }
 
-static const struct kernel *perhaps_faulty(const struct kernel *kernel) {
-    static struct kernel faulty;
-    if (!kernel || !rigged("miscount"))
-        return kernel;
-    faulty = *kernel;
-    faulty.join_halves = join_one_off;
-    faulty.search_colour = search_one_off;
-    return &faulty;
-}
+static uint64_t little_memory(const struct problem *problem) { return (uint64_t)problem->n; }
 
-const struct kernel *__wrap_choose_kernel(enum isa isa) {
-    return perhaps_faulty(__real_choose_kernel(isa));
-}
-
-const struct kernel *__wrap_available_kernel(int index) {
-    return perhaps_faulty(__real_available_kernel(index));
+const struct counter *__wrap_counter_of(const struct method *method, bool plain) {
+    static const struct counter faulty = {create_faulty, add_one_off, destroy_faulty,
+                                          little_memory};
+    return !plain && rigged("miscount") ? &faulty : __real_counter_of(method, plain);
 }
 
 bool __wrap_count_unit(const struct plan *plan, const struct counter *counter, void *state,
@@ -81,7 +84,7 @@ bool __wrap_count_unit(const struct plan *plan, const struct counter *counter, v
     if (rigged("starve") && record->unit >= 20)
         return false;
     const bool counted = __real_count_unit(plan, counter, state, cancel, record);
-    record->tally[0] += rigged("lie") ? plan->method->divisor : 0;
+    record->tally[0] += rigged("lie") ? plan->divisor : 0;
     return counted;
 }
 

@@ -12,11 +12,11 @@ const char *sqmpi_version(void) { return program_version(); }
 
 enum sqmpi_status sqmpi_count(int n, enum sqmpi_piece piece, int threads,
                               char count[SQMPI_COUNT_SIZE]) {
-    if (n < 1 || n > MAX_N || (piece != SQMPI_SUPERQUEEN && piece != SQMPI_QUEEN) || threads < 0 ||
-        threads > MAX_THREADS || !count)
+    if (n < 1 || n > USUAL_MAX_N || (piece != SQMPI_SUPERQUEEN && piece != SQMPI_QUEEN) ||
+        threads < 0 || threads > MAX_THREADS || !count)
         return SQMPI_BAD_ARGUMENT;
     const struct run_request request = {
-        .problem = plain_problem(n, piece == SQMPI_QUEEN ? PIECE_QUEEN : PIECE_SUPERQUEEN),
+        .problem = usual_problem(n, piece == SQMPI_QUEEN ? QUEEN : SUPERQUEEN),
         .threads = threads,
         .shard = {0, 1},
         .deadline = INFINITY,

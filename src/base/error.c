@@ -1,5 +1,6 @@
 #include "base/error.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -11,12 +12,13 @@ void set_error(struct error *error, enum exit_code code, const char *format, ...
     error->code = code;
 }
 
-void say(const char *format, ...) {
-    char line[16384];
+void report(const struct reporter *reporter, enum urgency urgency, const char *format, ...) {
+    if (!reporter)
+        return;
+    char line[3 * PATH_MAX];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    // A failure to write to stderr has nowhere to be reported.
-    (void)fprintf(stderr, "sqmpi: %s\n", line);
+    reporter->message(reporter->context, urgency, line);
 }

@@ -23,5 +23,20 @@ PRINTF_LIKE(3) void set_error(struct error *error, enum exit_code code, const ch
 #define FAIL(...) (set_error(__VA_ARGS__), false)
 #define FAIL_MEMORY(error) FAIL(error, EXIT_SYSTEM, "out of memory")
 
-// Writes "sqmpi: ...", and a newline, to stderr in one piece.
-PRINTF_LIKE(1) void say(const char *format, ...);
+enum urgency { REMARK, WARNING };
+
+// Only the command line prints. The layers below it are handed one of these, or NULL for silence.
+struct reporter {
+    void *context;
+    void (*message)(void *context, enum urgency urgency, const char *text);
+    // Called many times a second while units are counted, and with a total of zero at the end.
+    void (*progress)(void *context, size_t done, size_t total);
+};
+
+PRINTF_LIKE(3)
+void report(const struct reporter *reporter, enum urgency urgency, const char *format, ...);
+
+static inline void report_progress(const struct reporter *reporter, size_t done, size_t total) {
+    if (reporter)
+        reporter->progress(reporter->context, done, total);
+}

@@ -1,7 +1,7 @@
 #include "base/host.h"
 
 #include "base/text.h"
-#include "base/wide.h"
+#include "base/u128.h"
 
 #include <limits.h>
 #include <sched.h>

@@ -1,7 +1,9 @@
 #include "base/lines.h"
 
 #include <ctype.h>
+#include <endian.h>
 #include <errno.h>
+#include <iconv.h>
 #include <string.h>
 
 static int next_byte(struct line_reader *reader) {
@@ -34,16 +36,42 @@ static int next_unit(struct line_reader *reader) {
     return reader->encoding == ENCODING_UTF16_LE ? first | second << 8 : first << 8 | second;
 }
 
-static size_t put_unit(const struct line_reader *reader, char *to, int unit) {
-    if (reader->encoding == ENCODING_UTF8 || unit < 0x80) {
-        to[0] = (char)unit;
-        return 1;
+// Puts a line of UTF-16 units into the reader's text. Returns an errno.
+static int convert_utf16(struct line_reader *reader, size_t units) {
+    const iconv_t converter = iconv_open("UTF-8", "UTF-16LE");
+    if ((intptr_t)converter == -1)
+        return errno;
+    char *from = (char *)reader->units, *to = reader->text;
+    size_t from_left = units * sizeof *reader->units, to_left = LONGEST_LINE;
+    const int cause = iconv(converter, &from, &from_left, &to, &to_left) == (size_t)-1 ? errno : 0;
+    iconv_close(converter);
+    *to = '\0';
+    return cause;
+}
+
+// Reads up to the end of a line. Returns an errno: E2BIG if it is too long, EILSEQ if it is no
+// text.
+static int take_line(struct line_reader *reader, bool *ended) {
+    const bool utf8 = reader->encoding == ENCODING_UTF8;
+    size_t length = 0;
+    int unit = next_unit(reader);
+    if (unit == '\n' && reader->after_return)
+        unit = next_unit(reader);
+    for (; unit != EOF && unit != '\n' && unit != '\r'; unit = next_unit(reader)) {
+        if (unit == 0 || length == LONGEST_LINE)
+            return unit ? E2BIG : EILSEQ;
+        if (utf8)
+            reader->text[length++] = (char)unit;
+        else
+            reader->units[length++] = htole16((uint16_t)unit);
+        if (utf8 ? length == 3 && memcmp(reader->text, "\uFEFF", 3) == 0
+                 : length == 1 && unit == 0xFEFF)
+            length = 0; // a byte order mark does not count towards the limit
     }
-    const size_t length = unit < 0x800 ? 2 : 3;
-    for (size_t i = length - 1; i > 0; i--, unit >>= 6)
-        to[i] = (char)(0x80 | (unit & 0x3F));
-    to[0] = (char)((length == 2 ? 0xC0 : 0xE0) | unit);
-    return length;
+    reader->after_return = unit == '\r';
+    *ended = unit == EOF && length == 0;
+    reader->text[length] = '\0';
+    return utf8 ? 0 : convert_utf16(reader, length);
 }
 
 static void simplify_spaces(char *text) {
@@ -74,29 +102,23 @@ enum line_outcome read_line(struct line_reader *reader, struct error *error) {
     if (reader->encoding == ENCODING_UNKNOWN)
         detect_encoding(reader);
     reader->number++;
-    size_t length = 0;
-    int unit = next_unit(reader);
-    if (unit == '\n' && reader->after_return)
-        unit = next_unit(reader);
-    for (; unit != EOF && unit != '\n' && unit != '\r'; unit = next_unit(reader)) {
-        length += put_unit(reader, reader->text + length, unit);
-        if (length == 3 && memcmp(reader->text, "\uFEFF", 3) == 0)
-            length = 0;
-        if (unit == 0 || length > LONGEST_LINE) {
-            set_error(error, EXIT_USAGE, "%s, line %ld: %s", reader->name, reader->number,
-                      unit ? "a line may be 64 KiB at most" : "this is not text");
-            return LINE_FAILED;
-        }
-    }
-    reader->after_return = unit == '\r';
-    reader->text[length] = '\0';
-    simplify_spaces(reader->text);
+    bool ended = false;
+    const int cause = take_line(reader, &ended);
     if (ferror(reader->file)) {
         set_error(error, errno == EISDIR ? EXIT_USAGE : EXIT_IO, "cannot read %s: %s", reader->name,
                   strerror(errno));
         return LINE_FAILED;
     }
-    return unit == EOF && length == 0 ? LINE_END : LINE_READ;
+    if (cause) {
+        set_error(error, cause == ENOMEM ? EXIT_SYSTEM : EXIT_USAGE, "%s, line %ld: %s",
+                  reader->name, reader->number,
+                  cause == E2BIG    ? "a line may be 64 KiB at most"
+                  : cause == ENOMEM ? "out of memory"
+                                    : "this is not text");
+        return LINE_FAILED;
+    }
+    simplify_spaces(reader->text);
+    return ended ? LINE_END : LINE_READ;
 }
 
 char *trim(char *text) {

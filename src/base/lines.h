@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 
+#include <stdint.h>
 #include <stdio.h>
 
 enum { LONGEST_LINE = 64 * 1024 };
@@ -18,7 +19,8 @@ struct line_reader {
     int ahead[2], ahead_count; // bytes read to learn the encoding
     bool after_return;
     long number; // of the line in `text`, from 1
-    char text[LONGEST_LINE + 8];
+    char text[LONGEST_LINE + 1];
+    uint16_t units[LONGEST_LINE]; // of a line of UTF-16
 };
 
 enum line_outcome { LINE_READ, LINE_END, LINE_FAILED };

@@ -2,9 +2,12 @@
 
 #include "base/bits.h"
 
+#include <assert.h>
+
 uint64_t binomial(int n, int k) {
     if (k < 0 || k > n)
         return 0;
+    assert(n <= 60); // or the products below could pass 64 bits
     uint64_t ways = 1;
     for (int i = 0; i < k; i++)
         ways = ways * (uint64_t)(n - i) / (uint64_t)(i + 1);
@@ -12,6 +15,7 @@ uint64_t binomial(int n, int k) {
 }
 
 uint32_t nth_subset(int n, int k, uint64_t index) {
+    assert(n <= 32 && index < binomial(n, k));
     uint32_t subset = 0;
     uint64_t ways = binomial(n, k);
     for (; k > 0; n--) {

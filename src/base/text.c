@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/u128.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -50,4 +52,26 @@ struct short_text excerpt(const char *text) {
     if (*text)
         APPEND(out.text, "...");
     return out;
+}
+
+const char *find_field(const char *line, const char *key) {
+    const size_t length = strlen(key);
+    for (const char *at = line; (at = strstr(at, key)); at++)
+        if ((at == line || at[-1] == ' ') && at[length] == '=')
+            return at + length + 1;
+    return NULL;
+}
+
+struct short_text field_of(const char *line, const char *key) {
+    struct short_text value = {0};
+    const char *const found = find_field(line, key);
+    if (found)
+        APPEND(value.text, "%.*s", (int)strcspn(found, " \n"), found);
+    return value;
+}
+
+int number_field(const char *line, const char *key, int most) {
+    const char *digits = find_field(line, key);
+    u128 value;
+    return digits && scan_decimal(&digits, &value) && value <= (u128)most ? (int)value : -1;
 }

@@ -22,3 +22,12 @@ struct short_text describe_bytes(double bytes);
 
 // The start of some input, fit for a message: bytes that are not plain text become escapes.
 struct short_text excerpt(const char *text);
+
+// Where the value of `key=value` starts, among words that spaces part; NULL if there is none.
+const char *find_field(const char *line, const char *key);
+
+// That value, cut short if it is long; empty if there is none.
+struct short_text field_of(const char *line, const char *key);
+
+// That value as a number from 0 to `most`; -1 if it is anything else.
+int number_field(const char *line, const char *key, int most);

@@ -9,8 +9,8 @@
 enum { FORMAT_VERSION = 1, LONGEST_RECORD = 64 + MAX_TALLY * sizeof(struct decimal) };
 
 struct header {
-    char text[256]; // its three lines
-    char mark[32];  // the line that starts every later member, without its newline
+    char text[32 + sizeof(struct plan_text)]; // its three lines
+    char mark[32]; // the line that starts every later member, without its newline
 };
 
 struct header format_header(const struct plan *plan);
@@ -24,6 +24,3 @@ size_t format_record(const struct plan *plan, const struct record *record,
 
 // `line` has no newline.
 bool parse_record(const struct plan *plan, const char *line, struct record *record);
-
-// The value of `key=value` in a line; empty if it has none.
-struct short_text field_of(const char *line, const char *key);

@@ -35,9 +35,10 @@ static bool take_plan(void *context, const struct plan *plan, struct error *erro
         return FAIL(error, EXIT_USAGE, "%s belongs to another problem: it counts %s, and %s %s",
                     pass->name, describe_problem(&plan->problem).text, pass->first_name,
                     describe_problem(&ledger->plan.problem).text);
-    return plan->method == ledger->plan.method ||
+    return same_plan(plan, &ledger->plan) ||
            FAIL(error, EXIT_USAGE, "%s is by the %s method and %s by %s, so their units differ",
-                pass->name, plan->method->name, pass->first_name, ledger->plan.method->name);
+                pass->name, plan->scheme.method->name, pass->first_name,
+                ledger->plan.scheme.method->name);
 }
 
 static bool take_record(void *context, const struct record *record, struct error *error) {
@@ -60,9 +61,7 @@ static bool take_record(void *context, const struct record *record, struct error
 
 static bool take_note(void *context, const char *line, struct error *error) {
     struct pass *const pass = context;
-    uint64_t hash = 0;
-    for (const char *at = line; *at; at++)
-        hash = scramble(hash + (unsigned char)*at);
+    const uint64_t hash = scramble_text(line);
     if (pass->notes[hash % REMEMBERED_NOTES] == hash)
         return true;
     pass->notes[hash % REMEMBERED_NOTES] = hash;
@@ -81,7 +80,7 @@ static bool take_file(struct pass *pass, int fd, const char *name, struct error 
         return false;
     damage.torn_tail &= !checkpoint_in_use(fd); // it may be saving at this moment
     if (!pass->repeated)
-        warn_of_damage(name, &damage);
+        warn_of_damage(pass->merger->reporter, name, &damage);
     return true;
 }
 
@@ -117,8 +116,8 @@ bool merge_checkpoints(struct merger *merger, struct error *error) {
                         .output.fd = -1,
                         .draft.fd = -1,
                         .notes = calloc(REMEMBERED_NOTES, sizeof(uint64_t))};
-    bool ok =
-        (pass.notes || FAIL_MEMORY(error)) && checkpoint_open(&pass.output, merger->output, error);
+    bool ok = (pass.notes || FAIL_MEMORY(error)) &&
+              checkpoint_open(&pass.output, merger->output, merger->reporter, error);
     // A live input may bring a new conflict to any pass.
     for (uint32_t known = UINT32_MAX; ok && known != merger->conflicting; pass.repeated = true) {
         known = merger->conflicting;

@@ -8,6 +8,7 @@ struct merger {
     const char *output; // what it already holds is kept
     const char *const *inputs;
     int input_count;
+    const struct reporter *reporter;
     // Called once for each unit that has two tallies. Such a unit is left out.
     void (*on_conflict)(uint32_t unit, const char *second_file);
 

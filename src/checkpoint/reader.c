@@ -105,12 +105,15 @@ bool scan_checkpoint(int fd, const char *name, const struct checkpoint_visitor *
     return ok;
 }
 
-void warn_of_damage(const char *name, const struct damage *damage) {
+void warn_of_damage(const struct reporter *reporter, const char *name,
+                    const struct damage *damage) {
     if (damage->stretches)
-        say("warning: %s is damaged in %zu place%s; the units saved there count as not done", name,
-            damage->stretches, damage->stretches == 1 ? "" : "s");
+        report(reporter, WARNING,
+               "%s is damaged in %zu place%s; the units saved there count as not done", name,
+               damage->stretches, damage->stretches == 1 ? "" : "s");
     if (damage->torn_tail)
-        say("warning: %s ends in a torn or damaged save; its units count as not done", name);
+        report(reporter, WARNING, "%s ends in a torn or damaged save; its units count as not done",
+               name);
 }
 
 struct load {
@@ -156,7 +159,8 @@ bool checkpoint_in_use(int fd) {
     return fcntl(fd, F_GETLK, &whole) == 0 && whole.l_type != F_UNLCK;
 }
 
-bool inspect_checkpoint(const char *path, struct contents *contents, struct error *error) {
+bool inspect_checkpoint(const char *path, const struct reporter *reporter,
+                        struct contents *contents, struct error *error) {
     const int fd = open_to_read(path, error);
     if (fd < 0)
         return false;
@@ -165,7 +169,7 @@ bool inspect_checkpoint(const char *path, struct contents *contents, struct erro
     contents->live = live;
     contents->damage.torn_tail &= !live; // it may be saving at this moment
     if (loaded)
-        warn_of_damage(path, &contents->damage);
+        warn_of_damage(reporter, path, &contents->damage);
     return loaded;
 }
 

@@ -21,8 +21,8 @@ struct damage {
 bool scan_checkpoint(int fd, const char *name, const struct checkpoint_visitor *visitor,
                      struct damage *damage, struct error *error);
 
-// Says on stderr what was passed over, if anything.
-void warn_of_damage(const char *name, const struct damage *damage);
+// Reports what was passed over, if anything.
+void warn_of_damage(const struct reporter *reporter, const char *name, const struct damage *damage);
 
 // Everything that a checkpoint says.
 struct contents {
@@ -37,7 +37,8 @@ struct contents {
 bool load_checkpoint(int fd, const char *name, struct contents *contents, struct error *error);
 
 // Opens, loads and closes a checkpoint that may be live, and warns of any damage.
-bool inspect_checkpoint(const char *path, struct contents *contents, struct error *error);
+bool inspect_checkpoint(const char *path, const struct reporter *reporter,
+                        struct contents *contents, struct error *error);
 
 // Whether another process has the file locked.
 bool checkpoint_in_use(int fd);

@@ -33,8 +33,9 @@ static bool lock(const struct checkpoint *checkpoint, struct error *error) {
         return true;
     if (errno == EACCES || errno == EAGAIN)
         return in_use(checkpoint, error);
-    say("warning: cannot lock %s (%s); make sure that no other job uses it", checkpoint->name,
-        strerror(errno));
+    report(checkpoint->reporter, WARNING,
+           "cannot lock %s (%s); make sure that no other job uses it", checkpoint->name,
+           strerror(errno));
     return true;
 }
 
@@ -44,8 +45,9 @@ static bool is_named(int fd, const char *path) {
            opened.st_ino == named.st_ino;
 }
 
-bool checkpoint_open(struct checkpoint *checkpoint, const char *name, struct error *error) {
-    *checkpoint = (struct checkpoint){.name = name, .fd = -1};
+bool checkpoint_open(struct checkpoint *checkpoint, const char *name,
+                     const struct reporter *reporter, struct error *error) {
+    *checkpoint = (struct checkpoint){.name = name, .reporter = reporter, .fd = -1};
     struct stat status;
     if (stat(name, &status) != 0)
         return true; // if there is a cause other than absence, saving will name it
@@ -94,7 +96,8 @@ static bool flush(struct checkpoint *checkpoint, bool sync, struct error *error)
     }
     const int cause = errno;
     if (ftruncate(checkpoint->fd, checkpoint->size) != 0)
-        say("warning: %s is left with a torn end, which resuming will cut off", checkpoint->name);
+        report(checkpoint->reporter, WARNING,
+               "%s is left with a torn end, which resuming will cut off", checkpoint->name);
     return cannot_write(checkpoint, cause, error);
 }
 
@@ -120,7 +123,8 @@ bool checkpoint_add_note(struct checkpoint *checkpoint, const char *note, struct
 }
 
 bool checkpoint_draft(struct checkpoint *draft, const struct checkpoint *old, struct error *error) {
-    *draft = (struct checkpoint){.name = old->name, .plan = old->plan, .fd = -1};
+    *draft = (struct checkpoint){
+        .name = old->name, .reporter = old->reporter, .plan = old->plan, .fd = -1};
     if (old->read_only)
         return cannot_write(old, old->read_only, error);
     char path[PATH_MAX] = "";
@@ -135,7 +139,7 @@ bool checkpoint_draft(struct checkpoint *draft, const struct checkpoint *old, st
     struct stat status;
     if (old->fd >= 0 && fstat(old->fd, &status) == 0 &&
         fchmod(draft->fd, status.st_mode & 0777) != 0)
-        say("warning: cannot keep the permissions of %s", old->name);
+        report(old->reporter, WARNING, "cannot keep the permissions of %s", old->name);
     const struct header header = format_header(&draft->plan);
     return lock(draft, error) &&
            (journal_append(draft->fd, &draft->size, header.text, strlen(header.text)) ||

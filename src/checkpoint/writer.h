@@ -8,6 +8,7 @@
 
 struct checkpoint {
     const char *name; // as the user gave it
+    const struct reporter *reporter;
     struct plan plan; // the caller sets it before adding anything
     int fd;           // -1 while there is no file; locked unless it is read-only
     int read_only;    // the errno that refused writing, or zero
@@ -17,7 +18,8 @@ struct checkpoint {
 };
 
 // Opens and locks the file if there is one, and changes nothing. Close it even after a failure.
-bool checkpoint_open(struct checkpoint *checkpoint, const char *name, struct error *error);
+bool checkpoint_open(struct checkpoint *checkpoint, const char *name,
+                     const struct reporter *reporter, struct error *error);
 
 // Makes a file that was read with this damage valid gzip again.
 bool checkpoint_repair(struct checkpoint *checkpoint, const struct damage *damage,

@@ -1,6 +1,7 @@
 // The commands, and what they are handed. They run on rank 0 alone.
 #pragma once
 
+#include "cli/messages.h"
 #include "cli/options.h"
 #include "cluster/launcher.h"
 
@@ -11,6 +12,7 @@ struct cli {
     char **argv;
     struct launcher launcher;
     struct link *link;
+    struct messenger messenger;
     double started;
     FILE *copy;            // of the results, for -o; opened by the first of them
     char n_from_stdin[16]; // so that the resuming command can name it
@@ -55,7 +57,8 @@ bool read_range(struct cli *cli, int least, struct range *range, struct error *e
 bool read_size(struct cli *cli, int *n, struct error *error);
 
 // The problem that the options describe, for a board of this size.
-struct problem chosen_problem(const struct options *options, int n, enum question question);
+struct problem chosen_problem(const struct options *options, int n,
+                              const struct question *question);
 
 // Refuses options that make no sense for conflicts.
 bool check_conflicts_problem(const struct options *options, struct error *error);

@@ -5,29 +5,40 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 #define CHECKPOINT_ENDING ".ckpt.gz"
 
 static bool is_partial(const struct options *options) { return options->shard.count > 1; }
 
-bool check_counting_options(const struct cli *cli, struct range range, struct error *error) {
+// So that a range does not fail half way.
+static bool check_method_for_range(const struct options *options, struct range range,
+                                   const struct question *question, struct error *error) {
+    for (int n = range.last; n >= range.first && n >= 1; n--) {
+        const struct problem problem = chosen_problem(options, n, question);
+        const struct method *method;
+        if (choose_method(options, &problem, &method, error))
+            continue;
+        if (range.first < range.last && options->pieces >= 0)
+            APPEND(error->message, ", so it cannot do a range with -k");
+        return false;
+    }
+    return true;
+}
+
+bool check_counting_options(const struct cli *cli, struct range range,
+                            const struct question *question, struct error *error) {
     const struct options *const options = &cli->options;
     if (options->checkpoint && options->no_checkpoint)
         return FAIL(error, EXIT_USAGE, "--checkpoint and --no-checkpoint contradict each other");
     if (is_partial(options) && options->no_checkpoint)
         return FAIL(error, EXIT_USAGE,
                     "a shard's only result is its checkpoint, so --no-checkpoint would lose it");
-    if (range.first < range.last && options->pieces >= 0 && options->method &&
-        options->method != &backtrack_method)
-        return FAIL(error, EXIT_USAGE,
-                    "the %s method needs N pieces, so it cannot do a range with -k",
-                    options->method->name);
+
     if (range.is_range && (options->checkpoint || options->shard.count))
         return FAIL(error, EXIT_USAGE,
                     "%s is for one problem, and a range is several, each with its own checkpoint",
                     options->checkpoint ? "--checkpoint" : "--shard");
-    return true;
+    return check_method_for_range(options, range, question, error);
 }
 
 static struct path checkpoint_name(const struct options *options, const struct problem *problem) {
@@ -40,18 +51,12 @@ static struct path checkpoint_name(const struct options *options, const struct p
             given + strlen(given) - strnlen(given, strlen(CHECKPOINT_ENDING));
         const int stem =
             (int)(strcmp(ending, CHECKPOINT_ENDING) == 0 ? ending - given : (long)strlen(given));
-        APPEND(name.text, "%.*s%s%s", stem, given,
-               problem->question == QUESTION_SYMMETRIC ? "-symmetric" : "", given + stem);
+        APPEND(name.text, "%.*s%s%s", stem, given, problem->question->symmetric ? "-symmetric" : "",
+               given + stem);
         return name;
     }
-    APPEND(name.text, "sqmpi-%s-%d", piece_name(problem->piece), problem->n);
-    if (problem->board != BOARD_PLAIN)
-        APPEND(name.text, "-%s", board_name(problem->board));
-    if (problem->pieces != problem->n)
-        APPEND(name.text, "-k%d", problem->pieces);
-    if (problem->question != QUESTION_COUNT)
-        APPEND(name.text, "-%s", question_name(problem->question));
-    if (options->method && problem->question != QUESTION_SYMMETRIC)
+    APPEND(name.text, "sqmpi-%s", problem_stem(problem).text);
+    if (options->method && !problem->question->symmetric)
         APPEND(name.text, "-%s", options->method->name);
     if (is_partial(options))
         APPEND(name.text, "-shard-%" PRIu32 "-of-%" PRIu32, options->shard.index,
@@ -60,19 +65,17 @@ static struct path checkpoint_name(const struct options *options, const struct p
     return name;
 }
 
-// Boards too small for a method are left to backtracking, so that a range can start at 1.
+// Boards too small for a method are left to another, so that a range can start at 1.
 bool choose_method(const struct options *options, const struct problem *problem,
                    const struct method **method, struct error *error) {
-    *method = problem->question == QUESTION_SYMMETRIC ? NULL : options->method;
-    if (!*method || !(*method)->objection(problem))
-        return true;
-    struct problem larger = *problem;
-    larger.n = MAX_N;
-    larger.pieces += MAX_N - problem->n;
-    const char *const objection = (*method)->objection(&larger);
-    *method = NULL;
-    return !objection || FAIL(error, EXIT_USAGE, "the %s method cannot count %s: %s",
-                              options->method->name, describe_problem(problem).text, objection);
+    *method = problem->question->symmetric ? NULL : options->method;
+    const char *const objection = *method ? (*method)->objection(problem) : NULL;
+    if (objection)
+        return FAIL(error, EXIT_USAGE, "the %s method cannot count %s: %s", (*method)->name,
+                    describe_problem(problem).text, objection);
+    if (*method && problem->n < (*method)->smallest_n)
+        *method = NULL;
+    return true;
 }
 
 static void tell_how_to_resume(const struct cli *cli, const struct counted *counted) {
@@ -94,12 +97,6 @@ static void tell_how_to_resume(const struct cli *cli, const struct counted *coun
     say("to resume, run: %s", command);
 }
 
-enum progress_style progress_style(const struct cli *cli) {
-    if (cli->options.quiet)
-        return PROGRESS_NONE;
-    return reaches_terminal(&cli->launcher, STDERR_FILENO) ? PROGRESS_BAR : PROGRESS_LOG;
-}
-
 double deadline(const struct cli *cli) {
     return cli->options.max_time < 0 ? (double)INFINITY : cli->started + cli->options.max_time;
 }
@@ -117,14 +114,14 @@ bool count_problem(struct cli *cli, const struct problem *problem, struct counte
         .checkpoint_optional = !options->checkpoint && !is_partial(options),
         .save_every = options->save_every,
         .deadline = deadline(cli),
-        .progress = progress_style(cli),
+
     };
     if (!choose_method(options, problem, &request.method, error) ||
         !check_output(cli, request.checkpoint, error) || !stop_on_signals(error))
         return false;
     const struct run_outcome *const outcome = &counted->outcome;
     const bool ran = run_count(cli->link, &request, &counted->outcome, error);
-    if (!ran && (!outcome->plan.method || !is_complete(&outcome->plan, &outcome->totals) ||
+    if (!ran && (!outcome->plan.scheme.method || !is_complete(&outcome->plan, &outcome->totals) ||
                  outcome->disputed))
         return false;
     counted->has_result = make_result(&outcome->plan, &outcome->totals, isa_name(outcome->isa),
@@ -161,7 +158,7 @@ bool summarise(const struct cli *cli, const struct counted *counted, struct erro
                cli->options.shard.index, cli->options.shard.count, outcome->share_units);
     if (muster->threads)
         APPEND(line, ": done in %s by %s (%s) on %d worker%s",
-               describe_seconds(outcome->seconds).text, outcome->plan.method->name,
+               describe_seconds(outcome->seconds).text, outcome->plan.scheme.method->name,
                isa_name(outcome->isa), muster->threads, muster->threads == 1 ? "" : "s");
     else
         APPEND(line, ": already done");
@@ -178,13 +175,14 @@ static bool print_counted(struct cli *cli, const struct counted *counted, bool i
     if (cli->options.json) {
         struct json json = {0};
         describe_run_in_json(cli, counted, &json);
-        return emit(cli, error, "%s\n", json_finish(&json));
+        return emit_json(cli, &json, error);
     }
     return !counted->result.complete || is_partial(&cli->options) ||
            print_result(cli, &counted->result, in_range, error);
 }
 
-bool count_range(struct cli *cli, struct range range, enum question question, struct error *error) {
+bool count_range(struct cli *cli, struct range range, const struct question *question,
+                 struct error *error) {
     for (int n = range.first; n <= range.last; n++) {
         const struct problem problem = chosen_problem(&cli->options, n, question);
         struct counted counted;

@@ -13,13 +13,12 @@ struct counted {
 };
 
 // Refuses options that do not go together, or with the range.
-bool check_counting_options(const struct cli *cli, struct range range, struct error *error);
+bool check_counting_options(const struct cli *cli, struct range range,
+                            const struct question *question, struct error *error);
 
 // Gives NULL if the choice is left open.
 bool choose_method(const struct options *options, const struct problem *problem,
                    const struct method **method, struct error *error);
-
-enum progress_style progress_style(const struct cli *cli);
 
 // When --max-time runs out, by wall_seconds().
 double deadline(const struct cli *cli);
@@ -35,4 +34,5 @@ void describe_run_in_json(const struct cli *cli, const struct counted *counted, 
 bool summarise(const struct cli *cli, const struct counted *counted, struct error *error);
 
 // Counts and prints each problem of the range.
-bool count_range(struct cli *cli, struct range range, enum question question, struct error *error);
+bool count_range(struct cli *cli, struct range range, const struct question *question,
+                 struct error *error);

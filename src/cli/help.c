@@ -30,8 +30,8 @@ static void print_options(enum command_id command) {
         if (!has_bit(option->commands, (int)command))
             continue;
         char term[128] = "";
-        APPEND(term, "%s%s%s", option_names(option).text, option->value ? " " : "",
-               option->value ? option->value : "");
+        APPEND(term, "%s%s%s", option_names(option).text, option->kind == VALUE_NONE ? "" : " ",
+               option_value(option).text);
         print_entry(term, option->help, INDENT);
     }
 }

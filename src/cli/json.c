@@ -4,9 +4,20 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+PRINTF_LIKE(2) static void put(struct json *json, const char *format, ...) {
+    if (!json->stream && !json->failed)
+        json->stream = open_memstream(&json->text, &json->length);
+    va_list arguments;
+    va_start(arguments, format);
+    json->failed |= !json->stream || vfprintf(json->stream, format, arguments) < 0;
+    va_end(arguments);
+}
 
 static void put_key(struct json *json, const char *key) {
-    APPEND(json->text, "%s\"%s\": ", json->text[0] ? ", " : "{", key);
+    put(json, "%s\"%s\": ", json->stream ? ", " : "{", key);
 }
 
 // The length of the well-formed multibyte character at `text`, or zero.
@@ -28,41 +39,41 @@ static int utf8_length(const unsigned char *text) {
 
 void json_text(struct json *json, const char *key, const char *text) {
     put_key(json, key);
-    APPEND(json->text, "\"");
+    put(json, "\"");
     for (const unsigned char *at = (const unsigned char *)text; *at;) {
         const int length = *at < 0x80 ? 1 : utf8_length(at);
         if (length == 0)
-            APPEND(json->text, "\\ufffd");
+            put(json, "\\ufffd");
         else if (*at < ' ' || *at == '"' || *at == '\\')
-            APPEND(json->text, *at < ' ' ? "\\u%04x" : "\\%c", *at);
+            put(json, *at < ' ' ? "\\u%04x" : "\\%c", *at);
         else
-            APPEND(json->text, "%.*s", length, (const char *)at);
+            put(json, "%.*s", length, (const char *)at);
         at += length ? length : 1;
     }
-    APPEND(json->text, "\"");
+    put(json, "\"");
 }
 
 void json_integer(struct json *json, const char *key, uint64_t value) {
     put_key(json, key);
-    APPEND(json->text, "%" PRIu64, value);
+    put(json, "%" PRIu64, value);
 }
 
 void json_integers(struct json *json, const char *key, const uint32_t *values, int length) {
     put_key(json, key);
-    APPEND(json->text, "[");
+    put(json, "[");
     for (int i = 0; i < length; i++)
-        APPEND(json->text, "%s%" PRIu32, i ? ", " : "", values[i]);
-    APPEND(json->text, "]");
+        put(json, "%s%" PRIu32, i ? ", " : "", values[i]);
+    put(json, "]");
 }
 
 void json_real(struct json *json, const char *key, double value) {
     put_key(json, key);
-    APPEND(json->text, isfinite(value) ? "%.6f" : "null", value);
+    put(json, isfinite(value) ? "%.6f" : "null", value);
 }
 
 void json_flag(struct json *json, const char *key, bool value) {
     put_key(json, key);
-    APPEND(json->text, value ? "true" : "false");
+    put(json, value ? "true" : "false");
 }
 
 void json_count(struct json *json, const char *key, u128 count) {
@@ -71,17 +82,20 @@ void json_count(struct json *json, const char *key, u128 count) {
 
 void json_estimate(struct json *json, const char *key, double count) {
     put_key(json, key);
-    APPEND(json->text, isfinite(count) ? "\"%.0f\"" : "null", count);
+    put(json, isfinite(count) ? "\"%.0f\"" : "null", count);
 }
 
 void json_counts(struct json *json, const char *key, const u128 *counts, int length) {
     put_key(json, key);
     for (int i = 0; i < length; i++)
-        APPEND(json->text, "%s\"%s\"", i ? ", " : "[", decimal(counts[i]).digits);
-    APPEND(json->text, "]");
+        put(json, "%s\"%s\"", i ? ", " : "[", decimal(counts[i]).digits);
+    put(json, "]");
 }
 
-const char *json_finish(struct json *json) {
-    APPEND(json->text, "}");
-    return json->text;
+char *json_finish(struct json *json) {
+    put(json, "}");
+    if (json->stream && fclose(json->stream) == 0 && !json->failed)
+        return json->text;
+    free(json->text);
+    return NULL;
 }

@@ -1,12 +1,16 @@
-// Builds one JSON object on one line. Start from {0}.
+// Builds one JSON object on one line, of any length. Start from {0}, and end with json_finish.
 #pragma once
 
-#include "base/wide.h"
+#include "base/u128.h"
 
 #include <stdint.h>
+#include <stdio.h>
 
 struct json {
-    char text[48 * 1024]; // the widest tally and the longest path fit; has no closing brace
+    FILE *stream; // into `text`
+    char *text;
+    size_t length;
+    bool failed; // memory ran out
 };
 
 void json_text(struct json *json, const char *key, const char *text);
@@ -20,4 +24,5 @@ void json_count(struct json *json, const char *key, u128 count);
 void json_estimate(struct json *json, const char *key, double count); // rounded; null if infinite
 void json_counts(struct json *json, const char *key, const u128 *counts, int length);
 
-const char *json_finish(struct json *json);
+// The object, for free(). NULL when memory is short.
+char *json_finish(struct json *json);

@@ -34,6 +34,8 @@ static bool run_command(struct cli *cli, struct error *error) {
         printf("sqmpi %s (commit %s)\n", program_version(), program_commit());
         return flush_stdout(error);
     }
+    cli->messenger.quiet = cli->options.quiet;
+    cli->messenger.on_terminal = reaches_terminal(&cli->launcher, STDERR_FILENO);
     return command_at(cli->options.command)->run(cli, error);
 }
 
@@ -59,6 +61,8 @@ int main(int argc, char **argv) {
             sleep_seconds(2); // or the launcher might kill the first before it has said why
         return (int)error.code;
     }
+    const struct reporter reporter = reporter_for(&cli.messenger);
+    link.reporter = &reporter;
     enum exit_code code = EXIT_DONE;
     if (link.rank == 0) {
         code = lead(&cli, argc);

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "method/registry.h"
 #include "run/job.h"
 
 #include <string.h>
@@ -14,19 +15,27 @@ static bool set_n(struct options *options, const char *value, struct error *erro
 
 static bool set_piece(struct options *options, const char *value, struct error *error) {
     int choice;
-    if (!parse_choice(value, "", "queen|queens|superqueens|amazon|amazons", &choice, error))
-        return parse_choice(value, "--piece", "superqueen|queen", &options->piece, error);
-    options->piece = choice < 2 ? PIECE_QUEEN : PIECE_SUPERQUEEN;
-    return true;
+    options->piece_given = true;
+    return (parse_choice(value, "", "queen|queens|superqueens|amazon|amazons", &choice, error) ||
+            parse_choice(value, "--piece", "superqueen|queen", &choice, error)) &&
+           piece_named(value, &options->piece, error);
 }
 
-#define METHODS "auto|halves|colours|backtrack"
+static struct short_text method_choices(void) {
+    struct short_text choices = {"auto"};
+    for (int i = 0; method_at(i); i++)
+        APPEND(choices.text, "|%s", method_at(i)->name);
+    return choices;
+}
 
 static bool set_method(struct options *options, const char *value, struct error *error) {
     int choice;
-    if (parse_choice(value, "", "colors", &choice, error))
-        value = "colours";
-    if (!parse_choice(value, "--method", METHODS, &choice, error))
+    for (int i = 0; method_at(i); i++) {
+        const char *const other = method_at(i)->other_spelling;
+        if (other && parse_choice(value, "", other, &choice, error))
+            value = method_at(i)->name;
+    }
+    if (!parse_choice(value, "--method", method_choices().text, &choice, error))
         return false;
     options->method = choice ? method_at(choice - 1) : NULL;
     return true;
@@ -63,11 +72,11 @@ static bool set_threads(struct options *options, const char *value, struct error
 }
 
 static bool set_pieces(struct options *options, const char *value, struct error *error) {
-    return set_int(&options->pieces, value, "K", 0, (uint64_t)MAX_N * MAX_N, error);
+    return set_int(&options->pieces, value, "K", 0, (uint64_t)USUAL_MAX_N * USUAL_MAX_N, error);
 }
 
 static bool set_engaged(struct options *options, const char *value, struct error *error) {
-    return set_int(&options->engaged, value, "--engaged", 0, MAX_N, error);
+    return set_int(&options->engaged, value, "--engaged", 0, USUAL_MAX_N, error);
 }
 
 static bool set_cores(struct options *options, const char *value, struct error *error) {
@@ -151,7 +160,7 @@ static const struct option table[] = {
      "Keep only those in which K queens conflict once the board is wrapped; svg draws the "
      "conflicts."},
     {"limit", 0, VALUE_TEXT, "K", FOR(LIST), set_limit, "Stop after K placements."},
-    {"method", 0, VALUE_CHOICE, METHODS, PLANS, set_method,
+    {"method", 0, VALUE_CHOICE, NULL, PLANS, set_method,
      "auto takes the checkpoint's method, or else the fastest."},
     {"isa", 0, VALUE_CHOICE, ISAS, PLANS | FOR(SELFTEST), set_isa,
      "The kernel. auto takes the fastest that each CPU has."},
@@ -186,6 +195,13 @@ static const struct option table[] = {
 
 const struct option *option_at(int index) {
     return (size_t)index < sizeof table / sizeof *table ? &table[index] : NULL;
+}
+
+struct short_text option_value(const struct option *option) {
+    struct short_text value = {0};
+    if (option->value)
+        APPEND(value.text, "%s", option->value);
+    return option->set == set_method ? method_choices() : value;
 }
 
 struct short_text option_spelling(const struct option *option) {

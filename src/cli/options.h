@@ -1,8 +1,8 @@
 // The one table of options. Parsing, help, the manual page and completion all read it.
 #pragma once
 
-#include "board/conflicts.h"
 #include "cli/values.h"
+#include "formation/conflicts.h"
 
 enum command_id {
     COMMAND_COUNT,
@@ -38,7 +38,8 @@ struct options {
     int operand_count;
 
     const char *n; // read by the command, since they differ in what they allow
-    int piece;     // -1
+    struct piece piece;
+    bool piece_given;
     enum board board;
     int pieces; // -1
     const struct method *method;
@@ -67,7 +68,7 @@ struct option {
     const char *name; // without its dashes
     char letter;      // or zero
     enum value_kind kind;
-    const char *value; // its name in help, or the choices
+    const char *value; // its name in help, or the choices; NULL for the methods
     uint32_t commands; // a bit for each that takes it
     bool (*set)(struct options *options, const char *value, struct error *error);
     const char *help;
@@ -78,6 +79,9 @@ const struct option *option_at(int index);
 
 // The caller frees options->operands, even after a failure.
 bool parse_options(int argc, char **argv, struct options *options, struct error *error);
+
+// What help shows for its value: a name, or the choices with | between them.
+struct short_text option_value(const struct option *option);
 
 // As people usually type it: "-n", "--threads".
 struct short_text option_spelling(const struct option *option);

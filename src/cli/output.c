@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -59,16 +60,25 @@ static bool write_copy(struct cli *cli, const char *text, struct error *error) {
 }
 
 bool emit(struct cli *cli, struct error *error, const char *format, ...) {
-    char text[1 << 16];
+    char *text;
     va_list arguments;
     va_start(arguments, format);
-    const int length = vsnprintf(text, sizeof text, format, arguments);
+    const int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    if (length < 0 || (size_t)length >= sizeof text)
-        return cannot_write("the result", EOVERFLOW, error);
+    if (length < 0)
+        return FAIL_MEMORY(error);
     (void)fputs(text, stdout);
     const bool printed = flush_stdout(error); // each gets its chance, though the other fails
-    return (!cli->options.output || write_copy(cli, text, error)) && printed;
+    const bool copied = !cli->options.output || write_copy(cli, text, error);
+    free(text);
+    return printed && copied;
+}
+
+bool emit_json(struct cli *cli, struct json *json, struct error *error) {
+    char *const text = json_finish(json);
+    const bool ok = text ? emit(cli, error, "%s\n", text) : FAIL_MEMORY(error);
+    free(text);
+    return ok;
 }
 
 bool close_output(struct cli *cli, struct error *error) {

@@ -2,12 +2,16 @@
 #pragma once
 
 #include "cli/cli.h"
+#include "cli/json.h"
 
 // Refuses an -o that cannot be written, or that is a checkpoint. It changes nothing.
 bool check_output(const struct cli *cli, const char *checkpoint, struct error *error);
 
 // Writes and flushes, so that a later kill cannot take it back.
 PRINTF_LIKE(3) bool emit(struct cli *cli, struct error *error, const char *format, ...);
+
+// Finishes the object, and emits it as a line.
+bool emit_json(struct cli *cli, struct json *json, struct error *error);
 
 bool close_output(struct cli *cli, struct error *error);
 

@@ -56,7 +56,7 @@ static bool take_option(char ***words, struct options *options, uint64_t *given,
         value = *++*words;
         const char *ignored;
         if (!value || (value[0] == '-' && value[1] && find_option(value, &ignored) >= 0))
-            return FAIL(error, EXIT_USAGE, "%s needs a value: %s", word, option->value);
+            return FAIL(error, EXIT_USAGE, "%s needs a value: %s", word, option_value(option).text);
     }
     *given |= UINT64_C(1) << index;
     return option->set(options, value, error);
@@ -85,7 +85,7 @@ static bool take_word(const char *word, struct options *options, struct error *e
 
 bool parse_options(int argc, char **argv, struct options *options, struct error *error) {
     *options = (struct options){.operands = calloc((size_t)argc + 1, sizeof(char *)),
-                                .piece = -1,
+
                                 .pieces = -1,
                                 .by = STATISTIC_ENGAGED,
                                 .limit = UINT64_MAX,

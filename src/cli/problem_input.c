@@ -57,11 +57,12 @@ bool read_size(struct cli *cli, int *n, struct error *error) {
                                    command_at(cli->options.command)->name);
 }
 
-struct problem chosen_problem(const struct options *options, int n, enum question question) {
-    const enum piece usual = question == QUESTION_CONFLICTS ? PIECE_QUEEN : PIECE_SUPERQUEEN;
+struct problem chosen_problem(const struct options *options, int n,
+                              const struct question *question) {
+    const struct piece usual = question->statistics ? QUEEN : SUPERQUEEN;
     return (struct problem){.n = n,
                             .pieces = options->pieces < 0 ? n : options->pieces,
-                            .piece = options->piece < 0 ? usual : (enum piece)options->piece,
+                            .piece = options->piece_given ? options->piece : usual,
                             .board = options->board,
                             .question = question};
 }

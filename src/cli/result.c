@@ -1,51 +1,9 @@
 #include "cli/result.h"
 
-#include "board/published.h"
+#include "problem/published.h"
 
 #include <inttypes.h>
 #include <math.h>
-
-static const u128 *row_of(const struct result *result, enum statistic statistic) {
-    return result->answer + (int)statistic * (result->plan.problem.n + 1);
-}
-
-// What must hold of any finished row of conflicts. Its sum is judged like any count.
-static bool check_rows(const struct result *result, struct error *error) {
-    const struct problem *const problem = &result->plan.problem;
-    u128 moments[STATISTICS] = {0};
-    const char *fault = NULL;
-    for (enum statistic statistic = 0; statistic < STATISTICS; statistic++) {
-        u128 sum = 0;
-        for (int k = 0; k <= problem->n; k++) {
-            sum += row_of(result, statistic)[k];
-            moments[statistic] += row_of(result, statistic)[k] * (unsigned)k;
-        }
-        fault = sum != result->count ? "the four triangles have different sums" : fault;
-    }
-    const u128 *const engaged = row_of(result, STATISTIC_ENGAGED);
-    if (!fault && (engaged[1] || (problem->n > 1 && engaged[2])))
-        fault = "a solution has exactly one or two engaged queens";
-    if (!fault &&
-        moments[STATISTIC_CONFLICTS] + moments[STATISTIC_COMPONENTS] != moments[STATISTIC_ENGAGED])
-        fault = "conflicts are not engaged queens less components, in total";
-    return !fault ||
-           FAIL(error, EXIT_DISAGREEMENT, "row %d fails its self-check, so some unit is wrong: %s",
-                problem->n, fault);
-}
-
-bool make_result(const struct plan *plan, const struct totals *totals, const char *isa,
-                 struct result *result, struct error *error) {
-    *result = (struct result){.plan = *plan,
-                              .totals = *totals,
-                              .isa = excerpt(isa),
-                              .complete = is_complete(plan, totals)};
-    if (!result->complete)
-        return true;
-    if (!final_tally(plan, totals, result->answer, error))
-        return false;
-    result->count = tally_count(&plan->problem, result->answer);
-    return plan->problem.question != QUESTION_CONFLICTS || check_rows(result, error);
-}
 
 void describe_rows_in_json(const struct result *result, struct json *json) {
     for (enum statistic statistic = 0; statistic < STATISTICS; statistic++)
@@ -56,9 +14,9 @@ void describe_rows_in_json(const struct result *result, struct json *json) {
 void describe_problem_in_json(const struct problem *problem, struct json *json) {
     json_integer(json, "n", (uint64_t)problem->n);
     json_integer(json, "k", (uint64_t)problem->pieces);
-    json_text(json, "piece", piece_name(problem->piece));
+    json_text(json, "piece", piece_name(problem->piece).text);
     json_text(json, "board", board_name(problem->board));
-    json_text(json, "question", question_name(problem->question));
+    json_text(json, "question", problem->question->name);
 }
 
 void describe_in_json(const struct result *result, struct json *json) {
@@ -73,14 +31,14 @@ void describe_in_json(const struct result *result, struct json *json) {
                   : published.count == result->count ? "agrees"
                                                      : "differs");
     }
-    if (result->complete && problem->question == QUESTION_CONFLICTS)
+    if (result->complete && wants_conflicts(problem))
         describe_rows_in_json(result, json);
-    if (result->complete && problem->question == QUESTION_SYMMETRIC)
+    if (result->complete && problem->question->symmetric)
         json_count(json, "quarter_turn", result->answer[1]);
     json_integer(json, "units_done", result->totals.units_done);
     json_integer(json, "units_total", result->plan.units);
     json_real(json, "core_seconds", result->totals.core_seconds);
-    json_text(json, "method", result->plan.method->name);
+    json_text(json, "method", result->plan.scheme.method->name);
     json_text(json, "isa", result->isa.text);
     char digest[24] = "";
     APPEND(digest, "%016" PRIx64, result->totals.digest);
@@ -107,9 +65,9 @@ static bool print_row(struct cli *cli, const struct result *result, struct error
 
 bool print_result(struct cli *cli, const struct result *result, bool in_range,
                   struct error *error) {
-    if (result->plan.problem.question == QUESTION_CONFLICTS)
+    if (wants_conflicts(&result->plan.problem))
         return print_row(cli, result, error);
-    if (result->plan.problem.question == QUESTION_SYMMETRIC)
+    if (result->plan.problem.question->symmetric)
         return emit(cli, error, "half-turn %s\nquarter-turn %s\n",
                     decimal(result->answer[0]).digits, decimal(result->answer[1]).digits);
     if (in_range)
@@ -117,25 +75,9 @@ bool print_result(struct cli *cli, const struct result *result, bool in_range,
     return emit(cli, error, "%s\n", decimal(result->count).digits);
 }
 
-bool judge_result(const struct result *result, struct short_text *verdict, struct error *error) {
-    const struct published published = published_count(&result->plan.problem);
-    *verdict = (struct short_text){0};
-    if (!published.sequence) {
-        APPEND(verdict->text, "there is no published count on record to compare it with");
-        return true;
-    }
-    const bool agrees = published.count == result->count;
-    APPEND(verdict->text, "this %s the published count (OEIS %s)",
-           agrees ? "agrees with" : "CONTRADICTS", published.sequence);
-    return agrees ||
-           FAIL(error, EXIT_DISAGREEMENT,
-                "the count %s contradicts the published %s (OEIS %s); do not trust it",
-                decimal(result->count).digits, decimal(published.count).digits, published.sequence);
-}
-
 bool announce_verdict(const struct cli *cli, const struct result *result, struct error *error) {
     struct short_text verdict;
-    if (!result->complete || result->plan.problem.question == QUESTION_SYMMETRIC)
+    if (!result->complete || result->plan.problem.question->symmetric)
         return true;
     if (!judge_result(result, &verdict, error))
         return false;

@@ -43,10 +43,10 @@ bool parse_range(const char *text, int least, struct range *range, struct error 
         cursor += 2;
         sound = take_number(&cursor, &last);
     }
-    if (!sound || *cursor || first < (uint64_t)least || first > MAX_N || last > MAX_N)
+    if (!sound || *cursor || first < (uint64_t)least || first > USUAL_MAX_N || last > USUAL_MAX_N)
         return FAIL(error, EXIT_USAGE,
                     "N must be a whole number from %d to %d, or a range like 10..16, not '%s'",
-                    least, MAX_N, excerpt(text).text);
+                    least, USUAL_MAX_N, excerpt(text).text);
     if (first > last)
         return FAIL(error, EXIT_USAGE, "the range '%s' runs backwards", excerpt(text).text);
     *range = (struct range){(int)first, (int)last, is_range};

@@ -180,11 +180,11 @@ void cluster_leave(struct link *link, int exit_code) {
         pthread_detach(watchdog);
     ok = ok && close_channel(link->channel, &error);
     if (!ok) {
-        say("warning: %s", error.message);
+        report(link->reporter, WARNING, "%s", error.message);
         cluster_abort(link->rank == 0 ? exit_code : EXIT_SYSTEM);
     }
     if (MPI_Finalize() != MPI_SUCCESS)
-        say("warning: MPI_Finalize failed on rank %d", link->rank);
+        report(link->reporter, WARNING, "MPI_Finalize failed on rank %d", link->rank);
     free(link->channel);
     link->channel = NULL;
 }

@@ -1,7 +1,7 @@
 #include "cluster/launcher.h"
 
 #include "base/text.h"
-#include "base/wide.h"
+#include "base/u128.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -19,7 +19,8 @@ static void print_values(void) {
         if (option->letter)
             printf(" | -%c", option->letter);
         printf(") words='");
-        for (const char *at = option->value; option->kind == VALUE_CHOICE && *at; at++)
+        const struct short_text choices = option_value(option);
+        for (const char *at = choices.text; option->kind == VALUE_CHOICE && *at; at++)
             putchar(*at == '|' ? ' ' : *at);
         printf("'%s ;;\n", option->kind == VALUE_FILE ? " files=yes" : "");
     }

@@ -48,7 +48,7 @@ static void print_options(void) {
                 joint = ", ";
             }
         APPEND(text, "%s", option->commands == EVERY_COMMAND ? "" : ".");
-        print_entry(option_names(option).text, option->value, text);
+        print_entry(option_names(option).text, option_value(option).text, text);
     }
 }
 

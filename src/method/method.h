@@ -2,54 +2,84 @@
 // files or clocks. A case's tally is a mathematical fact: every kernel must find the same.
 #pragma once
 
-#include "base/wide.h"
-#include "board/problem.h"
-#include "kernel/kernel.h"
+#include "problem/problem.h"
+#include "simd/kernel.h"
 
-// The widest tally: four statistics of 0 to MAX_N.
-enum { MAX_TALLY = 4 * (MAX_N + 1) };
+#include <stdatomic.h>
+
+// The second plan meets each solution through another of its images, to check the first.
+enum variant { VARIANT_FIRST, VARIANT_SECOND };
+
+// What fixes a problem's cases and their weights.
+struct scheme {
+    const struct method *method;
+    int version; // from 1; any change to what a case or a unit holds makes a new one
+    enum variant variant;
+};
+
+struct counter_setup {
+    // These two must outlive the counter. Counters leave out blocked squares even where the method
+    // objects to them, keeping the empty board's cases and weights, so that checks can cut the
+    // cases of a large board down to size.
+    const struct problem *problem;
+    const atomic_bool *cancel;
+    struct scheme scheme;
+    const struct kernel *kernel;
+    bool stress; // take the paths of large cases on small ones too, however slow that is
+};
 
 // Code that counts a method's cases, with the memory of one worker.
 struct counter {
-    // NULL when memory is short. The problem and the flag must outlive the state.
-    void *(*create)(const struct problem *problem, const struct kernel *kernel,
-                    const atomic_bool *cancel);
+    // NULL when memory is short.
+    void *(*create)(const struct counter_setup *setup);
     // False when memory is short. Once `cancel` is set it returns soon, with a meaningless tally.
     bool (*add_case)(void *state, uint64_t index, u128 *tally);
     void (*destroy)(void *state);
+    // An upper estimate, in bytes.
+    uint64_t (*memory_needed)(const struct problem *problem);
+};
+
+struct plan_size {
+    uint64_t cases;
+    int unit_bits;    // there are 2 to this power of units, if there are that many cases
+    unsigned divisor; // cases are tallied in fractions of a placement: the sum divides by this
+};
+
+// Sizes of board on which the method is checked for a problem, with the same piece and question.
+struct known_answers {
+    int whole; // counted whole, and held against the published count
+    int cases; // a few cases are held against the plain counter
 };
 
 struct method {
     const char *name;
-    // Any change to what a case holds makes a new version, and released ones must stay.
-    int version;
-    // Cases are tallied in fractions of a placement: the sum divides by this.
-    unsigned divisor;
-    // NULL if it can answer the problem, or else why not.
+    const char *other_spelling; // may be NULL
+    int newest_version;         // released ones must stay
+    enum variant last_variant;
+    int smallest_n; // smaller boards are left to another method
+    bool uses_kernel;
+    // NULL if it can answer the problem on a board that is large enough, or else why not.
     const char *(*objection)(const struct problem *problem);
-    uint64_t (*case_count)(const struct problem *problem);
-    // An upper estimate of one worker's memory, in bytes.
-    uint64_t (*memory_needed)(const struct problem *problem);
+    // Of the methods that can answer a problem, the one with the greatest merit is the default.
+    int (*merit)(const struct problem *problem);
+    struct plan_size (*size)(const struct problem *problem, struct scheme scheme);
+    // Unless `thorough`, the checks must take no more than some milliseconds.
+    struct known_answers (*known_answers)(const struct problem *problem, bool thorough);
     const struct counter *tuned;
     // Scalar, and shares no counting code with the tuned counter.
     const struct counter *plain;
 };
 
-extern const struct method halves_method, colours_method, backtrack_method;
+// Merits. A method that is only good for confirming another has less than MERIT_FALLBACK.
+enum { MERIT_SLOW, MERIT_FALLBACK, MERIT_FAST, MERIT_FASTER, MERIT_FASTEST };
 
-// NULL if there is none.
-const struct method *method_named(const char *name);
+static inline bool can_answer(const struct method *method, const struct problem *problem) {
+    return problem->n >= method->smallest_n && !method->objection(problem);
+}
 
-// NULL past the last.
-const struct method *method_at(int index);
+static inline struct scheme newest_scheme(const struct method *method, enum variant variant) {
+    return (struct scheme){method, method->newest_version, variant};
+}
 
-const struct method *fastest_method(const struct problem *problem);
-
-// How many entries the problem's tallies have.
-int tally_width(const struct problem *problem);
-
-// A plan has 2 to this power of units, if there are that many cases. Checkpoints depend on it.
-int wanted_unit_bits(const struct problem *problem);
-
-// The number of placements that a tally stands for, in the tally's own fractions.
-u128 tally_count(const struct problem *problem, const u128 *tally);
+// A number of unit bits, brought within what plans allow. Released plans depend on it.
+static inline int bounded_unit_bits(int bits) { return bits < 6 ? 6 : bits > 20 ? 20 : bits; }

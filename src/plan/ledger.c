@@ -1,5 +1,6 @@
 #include "plan/ledger.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 bool ledger_create(struct ledger *ledger, const struct plan *plan, struct error *error) {
@@ -22,6 +23,7 @@ static uint64_t fingerprint(const struct record *record, int width) {
 }
 
 enum entry ledger_compare(const struct ledger *ledger, const struct record *record) {
+    assert(record->unit < ledger->plan.units);
     if (!ledger_has(ledger, record->unit))
         return ENTRY_NEW;
     return ledger->fingerprints[record->unit] == fingerprint(record, ledger->plan.width)
@@ -32,8 +34,7 @@ enum entry ledger_compare(const struct ledger *ledger, const struct record *reco
 void sample_record(const struct plan *plan, const struct record *record, struct sample *counts,
                    struct sample *seconds) {
     const double scale = unit_scale(plan, record->unit);
-    sample_add(counts,
-               scale * (double)tally_count(&plan->problem, record->tally) / plan->method->divisor);
+    sample_add(counts, scale * (double)tally_count(&plan->problem, record->tally) / plan->divisor);
     sample_add(seconds, scale * (double)record->microseconds / 1e6);
 }
 
@@ -57,12 +58,12 @@ bool final_tally(const struct plan *plan, const struct totals *totals, u128 answ
     if (totals->overflowed)
         return FAIL(error, EXIT_DISAGREEMENT, "the tallies overflow 128 bits, so some are wrong");
     for (int i = 0; i < plan->width; i++) {
-        if (totals->sum[i] % plan->method->divisor)
+        if (totals->sum[i] % plan->divisor)
             return FAIL(error, EXIT_DISAGREEMENT,
                         "the tallies add up to %s/%u, which is not whole, so some unit is wrong; "
                         "`sqmpi verify --all` finds it",
-                        decimal(totals->sum[i]).digits, plan->method->divisor);
-        answer[i] = totals->sum[i] / plan->method->divisor;
+                        decimal(totals->sum[i]).digits, plan->divisor);
+        answer[i] = totals->sum[i] / plan->divisor;
     }
     return true;
 }

@@ -1,23 +1,70 @@
 #include "plan/plan.h"
 
 #include "base/clock.h"
+#include "method/registry.h"
 
+#include <assert.h>
+#include <inttypes.h>
 #include <string.h>
 
-struct plan make_plan(const struct problem *problem, const struct method *method) {
-    const uint64_t cases = method->case_count(problem);
-    const uint32_t wanted = bit_at(wanted_unit_bits(problem));
-    return (struct plan){.problem = *problem,
-                         .method = method,
-                         .cases = cases,
-                         .units = cases < wanted ? (uint32_t)cases : wanted,
-                         .width = tally_width(problem)};
+struct plan make_plan(const struct problem *problem, struct scheme scheme) {
+    const struct method *const method = scheme.method;
+    assert(can_answer(method, problem) && scheme.variant <= method->last_variant);
+    assert(scheme.version >= 1 && scheme.version <= method->newest_version);
+    const struct plan_size size = method->size(problem, scheme);
+    assert(size.cases >= 1 && size.unit_bits < 31 && size.divisor >= 1);
+    const uint32_t wanted = bit_at(size.unit_bits);
+    const struct plan plan = {.problem = *problem,
+                              .scheme = scheme,
+                              .cases = size.cases,
+                              .units = size.cases < wanted ? (uint32_t)size.cases : wanted,
+                              .width = tally_width(problem->question, problem->n),
+                              .divisor = size.divisor};
+    assert(plan.width <= MAX_TALLY);
+    return plan;
+}
+
+bool same_plan(const struct plan *a, const struct plan *b) {
+    return strcmp(encode_plan(a).text, encode_plan(b).text) == 0;
+}
+
+struct plan_text encode_plan(const struct plan *plan) {
+    struct plan_text out = {0};
+    APPEND(out.text, "problem %s\nplan method=%s version=%d%s", encode_problem(&plan->problem).text,
+           plan->scheme.method->name, plan->scheme.version,
+           plan->scheme.variant == VARIANT_SECOND ? " variant=second" : "");
+    APPEND(out.text, " units=%" PRIu32 " width=%d divisor=%u\n", plan->units, plan->width,
+           plan->divisor);
+    return out;
+}
+
+bool decode_plan(const char *text, struct plan *plan) {
+    struct plan_text found = {0};
+    memcpy(found.text, text, strnlen(text, sizeof found.text - 1));
+    char *const second_line = strchr(found.text, '\n');
+    char *const end = second_line ? strchr(second_line + 1, '\n') : NULL;
+    if (!end)
+        return false;
+    end[1] = '\0';
+    const struct method *const method = method_named(field_of(second_line, "method").text);
+    struct problem problem;
+    if (!method || !decode_problem(found.text + strlen("problem "), &problem) ||
+        !can_answer(method, &problem))
+        return false;
+    const struct scheme scheme = {
+        method, number_field(second_line, "version", method->newest_version),
+        find_field(second_line, "variant") ? VARIANT_SECOND : VARIANT_FIRST};
+    if (scheme.version < 1 || scheme.variant > method->last_variant)
+        return false;
+    *plan = make_plan(&problem, scheme);
+    return strcmp(found.text, encode_plan(plan).text) == 0;
 }
 
 // A Feistel network permutes the numbers of 2 * half bits. Applying it until the result is a case
 // again permutes the cases.
 uint64_t shuffled_case(const struct plan *plan, uint64_t place) {
     enum { ROUNDS = 4 };
+    assert(place < plan->cases && plan->cases <= UINT64_C(1) << 62);
     int half = 1;
     while ((plan->cases - 1) >> 2 * half)
         half++;
@@ -40,6 +87,7 @@ double unit_scale(const struct plan *plan, uint32_t unit) {
 
 bool count_unit(const struct plan *plan, const struct counter *counter, void *state,
                 const atomic_bool *cancel, struct record *record) {
+    assert(record->unit < plan->units);
     const double start = thread_cpu_seconds();
     memset(record->tally, 0, (size_t)plan->width * sizeof *record->tally);
     for (uint64_t place = record->unit; place < plan->cases && !atomic_load(cancel);

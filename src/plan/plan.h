@@ -5,14 +5,26 @@
 #pragma once
 
 #include "method/method.h"
+#include "problem/codec.h"
 
 struct plan {
     struct problem problem;
-    const struct method *method;
+    struct scheme scheme;
     uint64_t cases;
     uint32_t units;
     int width; // of a tally
+    unsigned divisor;
 };
+
+struct plan_text {
+    char text[sizeof(struct problem_text) + 128];
+};
+
+// Two lines, "problem ..." and "plan ...": all that a checkpoint or another rank needs to know.
+struct plan_text encode_plan(const struct plan *plan);
+
+// Reads the lines that `text` starts with. False unless this program has exactly that plan.
+bool decode_plan(const char *text, struct plan *plan);
 
 // A finished unit.
 struct record {
@@ -21,8 +33,11 @@ struct record {
     u128 tally[MAX_TALLY];
 };
 
-// The method must have no objection to the problem.
-struct plan make_plan(const struct problem *problem, const struct method *method);
+// The method must be able to answer the problem, in this version and variant.
+struct plan make_plan(const struct problem *problem, struct scheme scheme);
+
+// Whether they have the same units.
+bool same_plan(const struct plan *a, const struct plan *b);
 
 // The case at a place in the shuffle. Unit u has places u, u + units, u + 2 * units, ...
 uint64_t shuffled_case(const struct plan *plan, uint64_t place);

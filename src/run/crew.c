@@ -1,9 +1,14 @@
+// The main thread puts unit numbers in `queue`, and takes finished units from `records`. Each
+// worker thread has a counter of its own, and holds the one mutex only to take a unit or hand one
+// in.
+//
 // Locking an initialised mutex of the default kind cannot fail, so those calls are not checked.
 #include "run/crew.h"
 
 #include "base/clock.h"
 #include "base/host.h"
-#include "run/known_answers.h"
+#include "method/registry.h"
+#include "proof/known_answers.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -19,7 +24,7 @@ struct crew {
     pthread_mutex_t mutex; // guards the rest
     pthread_cond_t has_units, has_records;
     struct bytes queue, records;
-    size_t queue_taken; // bytes
+    size_t queue_taken; // the bytes at the queue's front that threads have taken already
     bool out_of_memory;
     int thread_count;
     pthread_t threads[];
@@ -40,7 +45,7 @@ static bool take_unit(struct crew *crew, uint32_t *unit) {
     return taken;
 }
 
-// A NULL record says that memory ran out.
+// Hands a finished unit to the main thread; or, with NULL, tells it that memory ran out.
 static void hand_in(struct crew *crew, const struct record *record) {
     uint64_t words[MESSAGE_WORDS];
     if (record)
@@ -56,9 +61,9 @@ static void hand_in(struct crew *crew, const struct record *record) {
 static void *work(void *argument) {
     struct crew *const crew = argument;
     const struct plan *const plan = &crew->job.plan;
-    const struct counter *const counter =
-        crew->job.plain ? plan->method->plain : plan->method->tuned;
-    void *const state = counter->create(&plan->problem, crew->kernel, &crew->cancel);
+    const struct counter *const counter = counter_of(plan->scheme.method, crew->job.plain);
+    void *const state = counter->create(
+        &(struct counter_setup){&plan->problem, &crew->cancel, plan->scheme, crew->kernel, false});
     bool enough_memory = state;
     for (struct record record; enough_memory && take_unit(crew, &record.unit);) {
         enough_memory = count_unit(plan, counter, state, &crew->cancel, &record);
@@ -72,18 +77,8 @@ static void *work(void *argument) {
     return NULL;
 }
 
-const struct kernel *job_kernel(enum isa isa, struct error *error) {
-    const struct kernel *const kernel = choose_kernel(isa);
-    if (!kernel) {
-        set_error(error, EXIT_USAGE, "this CPU cannot run the %s kernel; it has", isa_name(isa));
-        for (enum isa other = ISA_PORTABLE; isa_name(other); other++)
-            if (choose_kernel(other))
-                APPEND(error->message, "%s %s", other == ISA_PORTABLE ? "" : ",", isa_name(other));
-    }
-    return kernel;
-}
-
-// Under a launcher the affinity mask says nothing: it is often a whole socket.
+// Alone, a process takes every core that it may run on. A launcher often lets each rank run on a
+// whole socket that other ranks share, so there it takes only what Slurm has granted.
 static int default_threads(const struct link *link) {
     const char *granted = getenv("SLURM_CPUS_PER_TASK");
     u128 threads = 1;
@@ -94,9 +89,15 @@ static int default_threads(const struct link *link) {
     return threads < 1 ? 1 : threads > MAX_THREADS ? MAX_THREADS : (int)threads;
 }
 
+static double worker_memory(const struct job *job) {
+    const struct counter *const counter = counter_of(job->plan.scheme.method, job->plain);
+    return (double)counter->memory_needed(&job->plan.problem);
+}
+
+// Two limits apply: the node's, which all its ranks share, and this process's own.
 static bool fits_in_memory(const struct job *job, int threads, int ranks_on_node,
                            struct error *error) {
-    const double each = (double)job->plan.method->memory_needed(&job->plan.problem);
+    const double each = worker_memory(job);
     const bool node_is_tighter = node_memory() / (uint64_t)ranks_on_node < process_memory();
     const double limit = (double)(node_is_tighter ? node_memory() : process_memory());
     const int workers = node_is_tighter ? threads * ranks_on_node : threads;
@@ -104,7 +105,7 @@ static bool fits_in_memory(const struct job *job, int threads, int ranks_on_node
            FAIL(error, EXIT_SYSTEM,
                 "not enough memory: counting %s by %s needs about %s for each worker, and there is "
                 "%s for %d%s",
-                describe_problem(&job->plan.problem).text, job->plan.method->name,
+                describe_problem(&job->plan.problem).text, job->plan.scheme.method->name,
                 describe_bytes(each).text, describe_bytes(limit).text, workers,
                 each <= limit ? "; use fewer ranks or threads on each node" : "");
 }
@@ -145,9 +146,9 @@ struct crew *crew_start(const struct job *job, const struct link *link, struct e
     int threads = job->threads ? job->threads : default_threads(link);
     if ((uint32_t)threads > job->plan.units)
         threads = (int)job->plan.units;
-    const struct kernel *const kernel = job_kernel(job->isa, error);
+    const struct kernel *const kernel = choose_kernel(job->isa, error);
     if (!kernel || !fits_in_memory(job, threads, link->ranks_on_node, error) ||
-        (!job->plain && !check_before_work(&job->plan.problem, job->plan.method, kernel, error)))
+        (!job->plain && !check_before_work(&job->plan, kernel, error)))
         return NULL;
     struct crew *const crew = create(job, kernel, threads);
     const int cause = crew ? start_threads(crew, threads) : ENOMEM;
@@ -162,6 +163,7 @@ int crew_threads(const struct crew *crew) { return crew->thread_count; }
 
 bool crew_give(struct crew *crew, const uint64_t *units, size_t count, struct error *error) {
     pthread_mutex_lock(&crew->mutex);
+    // Drop the units that have been taken, so that the queue does not grow without end.
     char *const queue = crew->queue.buffer.data;
     crew->queue.size -= crew->queue_taken;
     if (crew->queue_taken)
@@ -178,15 +180,14 @@ bool crew_collect(struct crew *crew, double seconds, struct bytes *records, stru
     pthread_mutex_lock(&crew->mutex);
     if (!crew->records.size && !crew->out_of_memory && seconds > 0)
         pthread_cond_timedwait(&crew->has_records, &crew->mutex, &until);
+    // The caller's old buffer becomes the crew's empty one, so nothing is copied or allocated.
     const struct bytes finished = crew->records;
     crew->records = (struct bytes){records->buffer, 0};
     *records = finished;
     const bool out_of_memory = crew->out_of_memory;
     pthread_mutex_unlock(&crew->mutex);
-    const struct plan *const plan = &crew->job.plan;
-    return !out_of_memory ||
-           FAIL(error, EXIT_SYSTEM, "out of memory: a worker may need about %s",
-                describe_bytes((double)plan->method->memory_needed(&plan->problem)).text);
+    return !out_of_memory || FAIL(error, EXIT_SYSTEM, "out of memory: a worker may need about %s",
+                                  describe_bytes(worker_memory(&crew->job)).text);
 }
 
 void crew_stop(struct crew *crew) {

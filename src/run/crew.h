@@ -6,9 +6,6 @@
 
 struct crew;
 
-// The kernel that a job asks for. One that this CPU lacks is an error, and gives NULL.
-const struct kernel *job_kernel(enum isa isa, struct error *error);
-
 // First makes sure that the job fits in memory, and that this CPU counts a known case right: a
 // miscount is EXIT_DISAGREEMENT. NULL on failure.
 struct crew *crew_start(const struct job *job, const struct link *link, struct error *error);

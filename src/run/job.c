@@ -2,47 +2,27 @@
 
 #include <string.h>
 
-enum { N, PIECES, PIECE, BOARD, QUESTION, METHOD, VERSION, UNITS, PLAIN, ISA, THREADS, JOB_WORDS };
+// The plan's text follows these.
+enum { PLAIN, ISA, THREADS, PLAN, JOB_WORDS = PLAN + (sizeof(struct plan_text) + 7) / 8 };
+_Static_assert((int)JOB_WORDS <= (int)MESSAGE_WORDS, "a job fits a message");
+_Static_assert(2 + 2 * MAX_TALLY <= MESSAGE_WORDS, "a record fits a message");
 
 void pack_job(const struct job *job, struct message *message) {
-    const struct problem *const problem = &job->plan.problem;
-    int method = 0;
-    while (method_at(method) && method_at(method) != job->plan.method)
-        method++;
-    const uint64_t words[JOB_WORDS] = {
-        [N] = (uint64_t)problem->n,
-        [PIECES] = (uint64_t)problem->pieces,
-        [PIECE] = problem->piece,
-        [BOARD] = problem->board,
-        [QUESTION] = problem->question,
-        [METHOD] = (uint64_t)method,
-        [VERSION] = (uint64_t)job->plan.method->version,
-        [UNITS] = job->plan.units,
-        [PLAIN] = job->plain,
-        [ISA] = job->isa,
-        [THREADS] = (uint64_t)job->threads,
-    };
-    message->tag = TAG_JOB;
-    message->length = JOB_WORDS;
-    memcpy(message->words, words, sizeof words);
+    *message = (struct message){
+        .tag = TAG_JOB,
+        .length = JOB_WORDS,
+        .words = {[PLAIN] = job->plain, [ISA] = job->isa, [THREADS] = (uint64_t)job->threads}};
+    const struct plan_text plan = encode_plan(&job->plan);
+    memcpy(message->words + PLAN, &plan, sizeof plan);
 }
 
 bool unpack_job(const struct message *message, struct job *job, struct error *error) {
     const uint64_t *const words = message->words;
-    const struct method *const method =
-        message->length == JOB_WORDS ? method_at((int)words[METHOD]) : NULL;
-    if (method && (uint64_t)method->version == words[VERSION]) {
-        const struct problem problem = {.n = (int)words[N],
-                                        .pieces = (int)words[PIECES],
-                                        .piece = (enum piece)words[PIECE],
-                                        .board = (enum board)words[BOARD],
-                                        .question = (enum question)words[QUESTION]};
-        *job = (struct job){make_plan(&problem, method), words[PLAIN], (enum isa)words[ISA],
-                            (int)words[THREADS]};
-        if (job->plan.units == words[UNITS])
-            return true;
-    }
-    return FAIL(error, EXIT_USAGE, "it runs another version of sqmpi than rank 0");
+    *job = (struct job){
+        .plain = words[PLAIN], .isa = (enum isa)words[ISA], .threads = (int)words[THREADS]};
+    return (message->length == JOB_WORDS &&
+            decode_plan((const char *)(words + PLAN), &job->plan)) ||
+           FAIL(error, EXIT_USAGE, "it runs another version of sqmpi than rank 0");
 }
 
 void pack_record(const struct plan *plan, const struct record *record, uint64_t *words) {

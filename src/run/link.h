@@ -37,6 +37,7 @@ struct link {
     int ranks_on_node;
     bool launched; // by mpirun or srun, even as the only rank
     uint64_t jobs_started;
+    const struct reporter *reporter; // for what this rank has to say
     // NULL when there is only one rank.
     void *channel;
     bool (*send)(void *channel, const struct message *message, struct error *error);

@@ -46,7 +46,7 @@ static bool enlist(struct master *master, int rank, int threads, struct error *e
 static bool survive(struct master *master, struct error *error) {
     if (error->code != EXIT_DISAGREEMENT || ++master->ranks_excluded == master->link->ranks)
         return false;
-    say("warning: %s; that rank gets no work", error->message);
+    report(master->link->reporter, WARNING, "%s; that rank gets no work", error->message);
     return true;
 }
 

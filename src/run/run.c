@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/version.h"
 #include "checkpoint/writer.h"
+#include "method/registry.h"
 #include "run/crew.h"
 
 #include <inttypes.h>
@@ -19,7 +20,7 @@ struct run {
     struct ledger ledger;
     struct checkpoint checkpoint;
     struct damage damage;
-    struct progress progress;
+
     double started, next_save;
     bool working, warned;
     bool last_save_failed;
@@ -33,20 +34,22 @@ static bool refuse_other_problem(const struct run *run, struct error *error) {
         return FAIL(error, EXIT_USAGE, "%s belongs to another problem: it counts %s, not %s",
                     request->checkpoint, describe_problem(&found->problem).text,
                     describe_problem(&request->problem).text);
-    return !request->method || request->method == found->method ||
+    return !request->method || request->method == found->scheme.method ||
            FAIL(error, EXIT_USAGE,
                 "%s was started by the %s method, not %s; leave out --method, or use another file",
-                request->checkpoint, found->method->name, request->method->name);
+                request->checkpoint, found->scheme.method->name, request->method->name);
 }
 
 static bool open_ledger(struct run *run, struct error *error) {
     const struct run_request *const request = run->request;
-    if (request->checkpoint && !checkpoint_open(&run->checkpoint, request->checkpoint, error))
+    if (request->checkpoint &&
+        !checkpoint_open(&run->checkpoint, request->checkpoint, run->link->reporter, error))
         return false;
     if (run->checkpoint.size == 0) {
-        const struct plan plan =
-            make_plan(&request->problem,
-                      request->method ? request->method : fastest_method(&request->problem));
+        const struct plan plan = make_plan(
+            &request->problem,
+            newest_scheme(request->method ? request->method : fastest_method(&request->problem),
+                          VARIANT_FIRST));
         return ledger_create(&run->ledger, &plan, error);
     }
     struct contents contents;
@@ -56,7 +59,7 @@ static bool open_ledger(struct run *run, struct error *error) {
     run->damage = contents.damage;
     if (!refuse_other_problem(run, error))
         return false;
-    warn_of_damage(request->checkpoint, &run->damage);
+    warn_of_damage(run->link->reporter, request->checkpoint, &run->damage);
     return true;
 }
 
@@ -64,10 +67,8 @@ static bool open_ledger(struct run *run, struct error *error) {
 static bool tolerate(struct run *run, const struct error *error) {
     if (!run->request->checkpoint_optional)
         return false;
-    if (!run->warned) {
-        progress_erase(&run->progress);
-        say("warning: %s; going on without saving", error->message);
-    }
+    if (!run->warned)
+        report(run->link->reporter, WARNING, "%s; going on without saving", error->message);
     run->warned = true;
     return true;
 }
@@ -102,9 +103,11 @@ static bool on_start(void *context, int own_threads, struct error *error) {
             return false;
     }
     run->working = true;
-    if (request->progress != PROGRESS_NONE && run->ledger.totals.units_done)
-        say("resuming %s: %" PRIu32 " of %" PRIu32 " units are done", request->checkpoint,
-            run->ledger.totals.units_done, run->ledger.plan.units);
+    report_progress(run->link->reporter, run->outcome->share_done, run->outcome->share_units);
+    if (run->ledger.totals.units_done)
+        report(run->link->reporter, REMARK,
+               "resuming %s: %" PRIu32 " of %" PRIu32 " units are done", request->checkpoint,
+               run->ledger.totals.units_done, run->ledger.plan.units);
     return true;
 }
 
@@ -126,7 +129,8 @@ static bool on_record(void *context, const struct record *record, struct error *
 
 static bool on_tick(void *context, const struct muster *muster, struct error *error) {
     struct run *const run = context;
-    progress_update(&run->progress, muster->finished);
+    (void)muster;
+    report_progress(run->link->reporter, run->outcome->share_done, run->outcome->share_units);
     return !run->request->checkpoint || wall_seconds() < run->next_save || save(run, error);
 }
 
@@ -137,7 +141,7 @@ static void on_end(void *context) {
                        run->checkpoint.fd < 0 && wall_seconds() < run->next_save;
     if (run->request->checkpoint && run->working && !brief)
         run->last_save_failed = !save(run, &run->save_error);
-    progress_erase(&run->progress);
+    report_progress(run->link->reporter, 0, 0);
 }
 
 static bool count_missing(struct run *run, struct link *link, struct error *error) {
@@ -155,7 +159,7 @@ static bool count_missing(struct run *run, struct link *link, struct error *erro
         else
             missing[count++] = (uint32_t)unit;
     }
-    run->progress = progress_start(request->progress, outcome->share_done, outcome->share_units);
+
     const struct assignment assignment = {
         .job = {.plan = *plan, .isa = request->isa, .threads = request->threads},
         .units = missing,
@@ -182,7 +186,7 @@ bool run_count(struct link *link, const struct run_request *request, struct run_
     *outcome = (struct run_outcome){0};
     struct run run = {.request = request,
                       .link = link,
-                      .kernel = job_kernel(request->isa, error),
+                      .kernel = choose_kernel(request->isa, error),
                       .outcome = outcome,
                       .checkpoint = {.fd = -1},
                       .started = wall_seconds()};

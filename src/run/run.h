@@ -3,7 +3,6 @@
 
 #include "plan/ledger.h"
 #include "run/master.h"
-#include "run/progress.h"
 
 struct shard {
     uint32_t index, count;
@@ -20,7 +19,6 @@ struct run_request {
     // it is only a warning.
     bool checkpoint_optional;
     double save_every, deadline;
-    enum progress_style progress;
 };
 
 struct run_outcome {

@@ -1,5 +1,6 @@
 #include "run/schedule.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { FINISHED = -1, MOST_AHEAD = 512 };
@@ -64,6 +65,7 @@ size_t schedule_deal(struct schedule *schedule, int rank, uint64_t *units, size_
 }
 
 void schedule_finish(struct schedule *schedule, int rank, uint32_t unit, double seconds) {
+    assert(schedule->ranks[rank].held > 0);
     schedule->ranks[rank].held--;
     if (schedule->holder[unit] == FINISHED)
         return;

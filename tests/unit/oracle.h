@@ -1,33 +1,52 @@
-// The referee for single cases: plain backtracking, with each solution weighed by a rule that is
-// read off the whole board.
+// The referee for single cases: backtracking, with each solution weighed by a rule that is read off
+// the whole board.
 #pragma once
 
-#include "method/backtrack/search.h"
+#include "formation/search.h"
 #include "method/method.h"
 #include "support.h"
 
 typedef unsigned weigher(const struct placement *solution);
 
-// Backtracking that shares no code with the program. For n pieces on the plain board.
+// Backtracking that shares no code with the program. For n pieces, of any kind on any board.
 void visit_solutions(const struct problem *problem, placement_visitor *visit, void *context);
 
 // The total weight of the problem's solutions.
 u128 weigh_solutions(const struct problem *problem, weigher *weigh);
 
-// The total weight of a solution's eight images.
-unsigned weigh_images(const struct placement *solution, weigher *weigh);
-
-// Checks that over all solutions of a board, every eight images weigh `expected` together.
+// Checks that for every solution of n queens, its eight images weigh `expected` together.
 void assert_images_weigh(int n, weigher *weigh, unsigned expected);
 
-void count_case(const struct counter *counter, const struct problem *problem,
-                const struct kernel *kernel, uint64_t index, u128 tally[MAX_TALLY]);
+// The tally of a case by the plain counter.
+void count_plainly(struct scheme scheme, const struct problem *problem, uint64_t index,
+                   u128 tally[MAX_TALLY]);
 
 // `problem` has every square outside one case blocked. This blocks most of the others too, at
-// random, leaving just enough for a tally of `wanted`. False if the case has less than that.
-bool thin_out(struct problem *problem, const struct method *method, uint64_t index, u128 wanted,
+// random, leaving just enough for the plain counter to find a tally of `wanted`. False if the case
+// has less than that.
+bool thin_out(struct problem *problem, struct scheme scheme, uint64_t index, u128 wanted,
               struct random *random);
 
-// Holds a case against the expected tally on every kernel, and on the plain counter.
-void assert_case(const struct method *method, const struct problem *problem, uint64_t index,
+// Holds a case against the expected tally on every kernel, with and without stress.
+void assert_tuned_case(struct scheme scheme, const struct problem *problem, uint64_t index,
+                       const u128 expected[MAX_TALLY]);
+
+// The same, and on the plain counter.
+void assert_case(struct scheme scheme, const struct problem *problem, uint64_t index,
                  const u128 expected[MAX_TALLY]);
+
+// A case that is too large to count plainly in a test, with what the plain counter once found.
+struct pinned_case {
+    int n;
+    uint64_t index;
+    const char *tally;
+};
+
+void assert_pinned_case(struct scheme scheme, struct piece piece, struct pinned_case pinned);
+
+// What a case stands for, as a number.
+typedef uint64_t case_meaning(const struct problem *problem, struct scheme scheme, uint64_t index);
+
+// Holds a method's plans against their lines in fixtures/plans.tsv. The fingerprint there covers
+// the number of cases, and for 4096 places in the shuffle the case and its meaning.
+void assert_released_plans(const struct method *method, case_meaning *meaning);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/bits.h"
-#include "base/wide.h"
+#include "base/u128.h"
 
 #include <check.h>
 
@@ -37,7 +37,7 @@ static inline int random_below(struct random *random, int limit) {
     return (int)(random_bits(random) % (uint64_t)limit);
 }
 
-static inline u128 random_wide(struct random *random) {
+static inline u128 random_u128(struct random *random) {
     const u128 high = random_bits(random);
     return high << 64 | random_bits(random);
 }

@@ -1,6 +1,7 @@
 // Whatever happens to a checkpoint's bytes, every record that is read from it is one that was
 // saved.
 #include "checkpoint/writer.h"
+#include "method/registry.h"
 #include "support.h"
 
 #include <fcntl.h>
@@ -23,11 +24,11 @@ static void make_checkpoint(struct saved *saved, int n) {
     char path[] = "checkpoint-XXXXXX";
     const int fd = mkstemp(path);
     ck_assert(fd >= 0 && close(fd) == 0);
-    const struct problem problem = plain_problem(n, PIECE_SUPERQUEEN);
+    const struct problem problem = usual_problem(n, SUPERQUEEN);
     struct checkpoint checkpoint;
     struct error error;
-    ck_assert(checkpoint_open(&checkpoint, path, &error));
-    checkpoint.plan = make_plan(&problem, &halves_method);
+    ck_assert(checkpoint_open(&checkpoint, path, NULL, &error));
+    checkpoint.plan = make_plan(&problem, newest_scheme(method_named("halves"), VARIANT_FIRST));
     ck_assert(checkpoint_save(&checkpoint, &error));
     saved->header_end = (size_t)checkpoint.size;
     for (uint32_t unit = 0; unit < UNITS; unit++) {

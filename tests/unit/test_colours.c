@@ -1,6 +1,9 @@
-#include "board/conflicts.h"
+#include "formation/conflicts.h"
 #include "method/colours/colours.h"
+#include "method/colours/loops/loops.h"
 #include "oracle.h"
+
+#define FIRST ((struct scheme){&colours_method, 1, VARIANT_FIRST})
 
 // Of the even rows (or columns), those whose queen is in an even column (or row); or the same of
 // the odd ones.
@@ -65,7 +68,7 @@ static uint64_t confine_to_a_case(struct problem *problem, int part_rows, struct
     uint64_t index;
     uint32_t x, patterns[4];
     do {
-        index = random_bits(random) % colours_method.case_count(problem);
+        index = random_bits(random) % colours_method.size(problem, FIRST).cases;
         x = rows_on_even_columns(n, index);
         patterns[0] = patterns[1] = 0;
         for (int row = 0; row < n; row++)
@@ -90,17 +93,17 @@ START_TEST(cases_agree_with_backtracking) {
     const int n = FIRST_N + _i / STYLES;
     struct random random = random_stream(_i);
     for (int attempt = 0; attempt < 200; attempt++) {
-        struct problem problem = plain_problem(n, _i % STYLES ? PIECE_QUEEN : PIECE_SUPERQUEEN);
+        struct problem problem = usual_problem(n, _i % STYLES ? QUEEN : SUPERQUEEN);
         const uint64_t index = confine_to_a_case(&problem, 0, &random);
-        if (!thin_out(&problem, &colours_method, index, (u128)TWELFTHS * 80, &random))
+        if (!thin_out(&problem, FIRST, index, (u128)TWELFTHS * 80, &random))
             continue;
         u128 conflicts[MAX_TALLY] = {0};
         visit_solutions(&problem, add_conflicts, conflicts);
-        problem.question = QUESTION_CONFLICTS;
-        assert_case(&colours_method, &problem, index, conflicts);
+        problem.question = &conflicts_question;
+        assert_case(FIRST, &problem, index, conflicts);
         const u128 count[MAX_TALLY] = {tally_count(&problem, conflicts)};
-        problem.question = QUESTION_COUNT;
-        assert_case(&colours_method, &problem, index, count);
+        problem.question = &count_question;
+        assert_case(FIRST, &problem, index, count);
         return;
     }
     ck_abort_msg("no case had enough solutions");
@@ -109,16 +112,16 @@ END_TEST
 
 // Full batches and long groups take paths in the kernels that blocked boards may not reach.
 START_TEST(unblocked_cases_agree_with_the_plain_counter) {
-    struct problem problem = plain_problem(20 + _i / 4, _i % 2 ? PIECE_QUEEN : PIECE_SUPERQUEEN);
-    problem.question = _i / 2 % 2 ? QUESTION_CONFLICTS : QUESTION_COUNT;
+    struct problem problem = usual_problem(20 + _i / 4, _i % 2 ? QUEEN : SUPERQUEEN);
+    problem.question = _i / 2 % 2 ? &conflicts_question : &count_question;
     struct random random = random_stream(_i);
     u128 expected[MAX_TALLY] = {0};
     uint64_t index = 0;
     while (!tally_count(&problem, expected)) {
-        index = random_bits(&random) % colours_method.case_count(&problem);
-        count_case(&colours_plain, &problem, NULL, index, expected);
+        index = random_bits(&random) % colours_method.size(&problem, FIRST).cases;
+        count_plainly(FIRST, &problem, index, expected);
     }
-    assert_case(&colours_method, &problem, index, expected);
+    assert_tuned_case(FIRST, &problem, index, expected);
 }
 END_TEST
 
@@ -129,17 +132,41 @@ START_TEST(planes_agree_with_the_plain_counter) {
     u128 expected[MAX_TALLY] = {0};
     uint64_t index = 0;
     while (!expected[0]) {
-        problem = plain_problem(_i, PIECE_QUEEN);
+        problem = usual_problem(_i, QUEEN);
         index = confine_to_a_case(&problem, _i < 25 ? 5 : MAX_PART_ROWS, &random);
-        count_case(&colours_plain, &problem, NULL, index, expected);
+        count_plainly(FIRST, &problem, index, expected);
     }
-    assert_case(&colours_method, &problem, index, expected);
+    assert_tuned_case(FIRST, &problem, index, expected);
 }
 END_TEST
 
+// Early cases of the shuffle, as the released plain counter finds them.
+static const struct pinned_case pinned[] = {
+    {26, 3618274, "80193862560"},
+    {26, 3802135, "44911574656"},
+    {28, 22103641, "762213988624"},
+    {27, 8572248, "433618158096"},
+};
+
+START_TEST(large_unblocked_cases_have_their_pinned_tallies) {
+    assert_pinned_case(FIRST, QUEEN, pinned[_i]);
+}
+END_TEST
+
+static uint64_t meaning(const struct problem *problem, struct scheme scheme, uint64_t index) {
+    (void)scheme;
+    return rows_on_even_columns(problem->n, index);
+}
+
+START_TEST(released_plans_are_unchanged) { assert_released_plans(&colours_method, meaning); }
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, released_plans_are_unchanged);
+    tcase_add_loop_test(tests, large_unblocked_cases_have_their_pinned_tallies, 0,
+                        LOOP_STRIDE > 1 ? 1 : sizeof pinned / sizeof *pinned);
     ADD_LONG_LOOP(tests, planes_agree_with_the_plain_counter, 23, 29);
     tcase_add_loop_test(tests, the_weights_of_eight_images_add_up_to_eight, 4, 14);
-    ADD_LONG_LOOP(tests, cases_agree_with_backtracking, 0, (MAX_N + 1 - FIRST_N) * STYLES);
+    ADD_LONG_LOOP(tests, cases_agree_with_backtracking, 0, (COLOURS_MAX_N + 1 - FIRST_N) * STYLES);
     ADD_LONG_LOOP(tests, unblocked_cases_agree_with_the_plain_counter, 0, 12);
 }

@@ -1,6 +1,8 @@
 #include "method/halves/halves.h"
 #include "oracle.h"
 
+#define FIRST ((struct scheme){&halves_method, 1, VARIANT_FIRST})
+
 enum { LEFT, RIGHT, TOP, BOTTOM };
 
 static int row_of(const struct placement *solution, int column) {
@@ -70,8 +72,8 @@ static void force_tie(struct problem *problem, uint32_t bottom_columns, bool bot
             has_bit(bottom_columns, h - 1 - i) == bottom ? ~low_bits(h) : low_bits(h);
 }
 
-static struct problem confine(int n, enum piece piece, uint32_t bottom_columns) {
-    struct problem problem = plain_problem(n, piece);
+static struct problem confine(int n, struct piece piece, uint32_t bottom_columns) {
+    struct problem problem = usual_problem(n, piece);
     for (int row = 0; row < n / 2; row++) {
         problem.blocked[row] = bottom_columns;
         problem.blocked[n - 1 - row] = ~bottom_columns;
@@ -85,8 +87,8 @@ START_TEST(cases_agree_with_backtracking) {
     const int n = FIRST_N + _i / STYLES, style = _i % STYLES;
     struct random random = random_stream(_i);
     for (int attempt = 0; attempt < 2000; attempt++) {
-        struct problem problem = plain_problem(n, style == 3 ? PIECE_QUEEN : PIECE_SUPERQUEEN);
-        const uint64_t index = random_bits(&random) % halves_method.case_count(&problem);
+        struct problem problem = usual_problem(n, style == 3 ? QUEEN : SUPERQUEEN);
+        const uint64_t index = random_bits(&random) % halves_method.size(&problem, FIRST).cases;
         const uint32_t columns = halves_bottom_columns(n, index);
         if (has_bit(columns, n / 2 - 1) && (n % 2 == 0 || style == 1 || style == 2))
             continue;
@@ -95,10 +97,10 @@ START_TEST(cases_agree_with_backtracking) {
             force_tie(&problem, columns, style == 2);
             problem.blocked[n / 2] |= n % 2 ? ~bit_at(n / 2) : 0;
         }
-        if (!thin_out(&problem, &halves_method, index, n < 22 ? 8 : 80, &random))
+        if (!thin_out(&problem, FIRST, index, n < 22 || (n > 28 && style % 3) ? 8 : 80, &random))
             continue;
         const u128 expected[MAX_TALLY] = {weigh_solutions(&problem, weigh)};
-        assert_case(&halves_method, &problem, index, expected);
+        assert_case(FIRST, &problem, index, expected);
         return;
     }
     ck_abort_msg("no case had enough solutions");
@@ -107,21 +109,46 @@ END_TEST
 
 // Long lists take paths in the kernels that blocked boards may not reach.
 START_TEST(unblocked_cases_agree_with_the_plain_counter) {
-    const struct problem problem = plain_problem(_i, PIECE_SUPERQUEEN);
+    const struct problem problem = usual_problem(_i, SUPERQUEEN);
     struct random random = random_stream(_i);
     u128 expected[MAX_TALLY] = {0};
     uint64_t index = 0;
     while (!expected[0]) {
-        index = random_bits(&random) % halves_method.case_count(&problem);
-        count_case(&halves_plain, &problem, NULL, index, expected);
+        index = random_bits(&random) % halves_method.size(&problem, FIRST).cases;
+        count_plainly(FIRST, &problem, index, expected);
     }
-    assert_case(&halves_method, &problem, index, expected);
+    assert_tuned_case(FIRST, &problem, index, expected);
 }
 END_TEST
 
+// Early cases of the shuffle, as the released plain counter finds them.
+static const struct pinned_case pinned[] = {
+    {26, 10150641, "357520"},
+    {27, 3802135, "88025984"},
+    {26, 1538359, "297579456"},
+    {28, 284237, "4562640"},
+
+};
+
+START_TEST(large_unblocked_cases_have_their_pinned_tallies) {
+    assert_pinned_case(FIRST, SUPERQUEEN, pinned[_i]);
+}
+END_TEST
+
+static uint64_t meaning(const struct problem *problem, struct scheme scheme, uint64_t index) {
+    (void)scheme;
+    return halves_bottom_columns(problem->n, index);
+}
+
+START_TEST(released_plans_are_unchanged) { assert_released_plans(&halves_method, meaning); }
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, released_plans_are_unchanged);
+    tcase_add_loop_test(tests, large_unblocked_cases_have_their_pinned_tallies, 0,
+                        LOOP_STRIDE > 1 ? 1 : sizeof pinned / sizeof *pinned);
     tcase_add_loop_test(tests, the_weights_of_eight_images_add_up_to_eight, 4, 14);
-    ADD_LONG_LOOP(tests, cases_agree_with_backtracking, 0, (MAX_N + 1 - FIRST_N) * STYLES);
+    ADD_LONG_LOOP(tests, cases_agree_with_backtracking, 0, (HALVES_MAX_N + 1 - FIRST_N) * STYLES);
     ADD_LONG_LOOP(tests, unblocked_cases_agree_with_the_plain_counter, 20,
                   LOOP_STRIDE > 1 ? 23 : 25);
 }

@@ -1,4 +1,5 @@
 #include "base/subsets.h"
+#include "method/registry.h"
 #include "plan/ledger.h"
 #include "run/job.h"
 #include "run/schedule.h"
@@ -8,8 +9,8 @@
 #include <stdlib.h>
 
 static struct plan plan_for(int n) {
-    const struct problem problem = plain_problem(n, PIECE_SUPERQUEEN);
-    return make_plan(&problem, &halves_method);
+    const struct problem problem = usual_problem(n, SUPERQUEEN);
+    return make_plan(&problem, newest_scheme(method_named("halves"), VARIANT_FIRST));
 }
 
 START_TEST(subsets_come_in_order) {
@@ -42,9 +43,12 @@ END_TEST
 
 START_TEST(plans_have_enough_units) {
     for (int m = 0; method_at(m); m++)
-        for (int n = 18; n <= MAX_N; n++) {
-            const struct problem problem = plain_problem(n, PIECE_QUEEN);
-            const uint32_t units = make_plan(&problem, method_at(m)).units;
+        for (int n = 18; n <= USUAL_MAX_N; n++) {
+            const struct problem problem = usual_problem(n, QUEEN);
+            if (!can_answer(method_at(m), &problem))
+                continue;
+            const uint32_t units =
+                make_plan(&problem, newest_scheme(method_at(m), VARIANT_FIRST)).units;
             ck_assert_uint_ge(units, bit_at(n >= 27 ? 19 : n >= 24 ? 15 : n >= 21 ? 12 : 8));
             ck_assert_uint_le(units, 1 << 20);
         }
@@ -82,14 +86,14 @@ START_TEST(error_bars_cover_a_skewed_total) {
 }
 END_TEST
 
-START_TEST(wide_numbers_print_and_read_back) {
+START_TEST(large_numbers_print_and_read_back) {
     ck_assert_str_eq(decimal(0).digits, "0");
     ck_assert_str_eq(decimal((u128)1 << 64).digits, "18446744073709551616");
     ck_assert_str_eq(decimal(~(u128)0).digits, "340282366920938463463374607431768211455");
     struct random random = random_stream(0);
     u128 read;
     for (int shift = 0; shift < 128; shift++) {
-        const u128 value = random_wide(&random) >> shift;
+        const u128 value = random_u128(&random) >> shift;
         const struct decimal text = decimal(value);
         const char *cursor = text.digits;
         ck_assert(scan_decimal(&cursor, &read) && !*cursor);
@@ -100,14 +104,14 @@ START_TEST(wide_numbers_print_and_read_back) {
 }
 END_TEST
 
-START_TEST(wide_tallies_cross_messages) {
+START_TEST(large_tallies_cross_messages) {
     struct plan plan = plan_for(20);
     plan.width = MAX_TALLY;
     ck_assert_uint_le(record_words(&plan), MESSAGE_WORDS);
     struct random random = random_stream(0);
     struct record sent = {.unit = 7, .microseconds = UINT64_C(1) << 40}, received = {0};
     for (int i = 0; i < MAX_TALLY; i++)
-        sent.tally[i] = random_wide(&random);
+        sent.tally[i] = random_u128(&random);
     uint64_t words[MESSAGE_WORDS];
     pack_record(&plan, &sent, words);
     unpack_record(&plan, words, &received);
@@ -194,8 +198,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, plans_have_enough_units);
     tcase_add_test(tests, the_longer_early_units_do_not_bias_a_projection);
     tcase_add_loop_test(tests, error_bars_cover_a_skewed_total, 0, 6);
-    tcase_add_test(tests, wide_numbers_print_and_read_back);
-    tcase_add_test(tests, wide_tallies_cross_messages);
+    tcase_add_test(tests, large_numbers_print_and_read_back);
+    tcase_add_test(tests, large_tallies_cross_messages);
     tcase_add_test(tests, the_ledger_counts_a_unit_once);
     tcase_add_loop_test(tests, the_schedule_finishes_despite_stalled_ranks, 0, 30);
     tcase_add_test(tests, error_bars_cover_the_truth_95_times_in_100);

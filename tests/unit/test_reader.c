@@ -1,8 +1,8 @@
 // A seeded fuzzer for the two readers of untrusted text. It bites hardest under the sanitizers.
 // SQMPI_FUZZ_ROUNDS makes it longer.
-#include "board/read/reader.h"
 #include "checkpoint/journal.h"
 #include "checkpoint/reader.h"
+#include "formation/read/reader.h"
 #include "support.h"
 
 #include <stdlib.h>

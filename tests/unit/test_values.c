@@ -1,5 +1,10 @@
+#include "base/lines.h"
+#include "cli/json.h"
 #include "cli/values.h"
 #include "support.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static const struct {
     const char *text;
@@ -65,7 +70,39 @@ START_TEST(random_text_is_read_within_bounds_or_refused) {
 }
 END_TEST
 
+START_TEST(json_has_no_limit_on_its_length) {
+    enum { LENGTH = 200000 };
+    char *const long_text = calloc(LENGTH + 1, 1);
+    ck_assert_ptr_nonnull(long_text);
+    struct json json = {0};
+    json_text(&json, "a", memset(long_text, 'x', LENGTH));
+    json_flag(&json, "b", true);
+    char *const text = json_finish(&json);
+    ck_assert_str_eq(text + strlen("{\"a\": \"") + LENGTH, "\", \"b\": true}");
+    free(text);
+    free(long_text);
+}
+END_TEST
+
+START_TEST(utf16_pairs_become_one_character_and_half_a_pair_is_refused) {
+    char bytes[] = "\xFF\xFE\x3D\xD8\x51\xDC\n\0\x3D\xD8\n";
+    struct line_reader *const reader = calloc(1, sizeof *reader);
+    ck_assert_ptr_nonnull(reader);
+    reader->file = fmemopen(bytes, sizeof bytes, "r");
+    reader->name = "text";
+    struct error error;
+    ck_assert_int_eq(read_line(reader, &error), LINE_READ);
+    ck_assert_str_eq(reader->text, "\U0001F451");
+    ck_assert_int_eq(read_line(reader, &error), LINE_FAILED);
+    ck_assert_str_eq(error.message, "text, line 2: this is not text");
+    ck_assert_int_eq(fclose(reader->file), 0);
+    free(reader);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, json_has_no_limit_on_its_length);
+    tcase_add_test(tests, utf16_pairs_become_one_character_and_half_a_pair_is_refused);
     tcase_add_loop_test(tests, durations_are_read_or_refused, 0,
                         sizeof durations / sizeof *durations);
     tcase_add_test(tests, random_text_is_read_within_bounds_or_refused);

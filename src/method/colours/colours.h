@@ -4,11 +4,16 @@
 #include "base/subsets.h"
 #include "method/method.h"
 
-enum { TWELFTHS = 12 }; // a solution's weight may be a third
+enum {
+    COLOURS_MAX_N = 32, // a row's even columns are a 16-bit mask
+    TWELFTHS = 12,      // a solution's weight may be a third
+    GREATEST_WEIGHT = 8 * TWELFTHS,
+};
 
 // The rows whose queen stands in an even column, in a case.
 static inline uint32_t rows_on_even_columns(int n, uint64_t index) {
     return nth_subset(n, (n + 1) / 2, index);
 }
 
-extern const struct counter colours_plain;
+extern const struct method colours_method;
+extern const struct counter colours_tuned, colours_plain;

@@ -1,5 +1,5 @@
 // Superqueens and conflicts: both colours' placements are listed, and the kernel pairs them.
-#include "method/colours/tuned.h"
+#include "method/colours/pairs.h"
 
 #include <string.h>
 
@@ -10,8 +10,10 @@ static bool list_placements(struct colours *colours, int colour) {
         &(struct colour_sink){.list = &colours->lists[colour], .group_of = colours->group_of});
 }
 
-// Numbers the labels from 1, as groups. Those with no weight, or not `seen` if that is given, get
-// 0.
+// A label names a Y and a Z, but few of the 16-bit values are possible labels. This gives each one
+// a dense number from 1, its group, and returns one more than the last. A label gets group 0, which
+// makes the search drop its placements, if it has no weight or, given `seen`, if the other colour
+// has no placement in that group.
 static size_t number_groups(struct colours *colours, const bool *seen) {
     size_t groups = 0;
     for (int slot = 0; slot < colours->batches[LIGHT].slots; slot++)
@@ -23,7 +25,8 @@ static size_t number_groups(struct colours *colours, const bool *seen) {
     return groups + 1;
 }
 
-// The colour with more rows has fewer placements, so it goes first and rules out the most groups.
+// The colour with more rows has fewer placements, so it is listed first. The other colour's list
+// then leaves out the groups in which the first has none.
 static bool pair_batch(struct colours *colours, u128 *tally) {
     const int small = colours->rows[DARK].count < colours->rows[LIGHT].count;
     const size_t groups = number_groups(colours, NULL);
@@ -40,14 +43,14 @@ static bool pair_batch(struct colours *colours, u128 *tally) {
         return false;
     const struct colour_pairing pairing = {
         .n = colours->problem->n,
-        .knights = has_knight_moves(colours->problem),
-        .conflicts = colours->problem->question == QUESTION_CONFLICTS,
+        .knights = has_leap(colours->problem->piece),
+        .conflicts = wants_conflicts(colours->problem),
         .rows = {&colours->rows[small], &colours->rows[!small]},
         .lists = {&colours->lists[small], &colours->lists[!small]},
         .group_count = groups,
         .weight = colours->weight,
     };
-    return colours->kernel->pair_colours(&colours->workspace, &pairing, tally);
+    return colours->loops->pair_colours(&colours->workspace, &pairing, tally);
 }
 
 bool pair_colour_placements(struct colours *colours, u128 *tally) {

@@ -1,8 +1,10 @@
 // The colours method in plain scalar C, to check the kernels against. It shares only the numbering
 // of cases with them. It searches recursively, and puts whole solutions together on a board.
-#include "board/conflicts.h"
+#include "base/buffer.h"
+#include "formation/conflicts.h"
 #include "method/colours/colours.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { LIGHT, DARK };
@@ -10,7 +12,7 @@ enum { LIGHT, DARK };
 // A light placement, chained to the previous one that takes the same odd columns.
 struct light {
     size_t previous; // counting from 1
-    uint8_t column[MAX_N];
+    uint8_t column[COLOURS_MAX_N];
 };
 
 struct plain {
@@ -18,16 +20,17 @@ struct plain {
     const atomic_bool *cancel;
     int n;
     uint32_t x, x_even, x_odd, odd_columns;
-    uint32_t key[1 << MAX_N / 2];
-    int rows[2][MAX_N], row_count[2];
+    uint32_t key[1 << COLOURS_MAX_N / 2];
+    int rows[2][COLOURS_MAX_N], row_count[2];
+    uint32_t unblocked[2]; // by colour: the even columns that any of its rows may take
     struct placement placement;
     u128 *tally;
     struct bytes links;
     bool out_of_memory;
     // By Z:
-    size_t last_link[1 << MAX_N / 2];
-    uint64_t light_count[1 << MAX_N / 2];
-    unsigned weight[1 << MAX_N / 2];
+    size_t last_link[1 << COLOURS_MAX_N / 2];
+    uint64_t light_count[1 << COLOURS_MAX_N / 2];
+    unsigned weight[1 << COLOURS_MAX_N / 2];
 };
 
 // The bits of `bits` at first, first + 2, ...
@@ -73,13 +76,13 @@ static bool has_knights_move(const struct placement *solution) {
     return false;
 }
 
-static bool is_plain_queens_count(const struct problem *problem) {
-    return !has_knight_moves(problem) && problem->question == QUESTION_COUNT;
+static bool only_counts_queens(const struct problem *problem) {
+    return !has_leap(problem->piece) && is_count(problem);
 }
 
 static void keep_light(struct plain *plain, uint32_t z) {
     plain->light_count[z]++;
-    if (is_plain_queens_count(plain->problem) || !plain->weight[z])
+    if (only_counts_queens(plain->problem) || !plain->weight[z])
         return;
     struct light link = {.previous = plain->last_link[z]};
     for (int i = 0; i < plain->row_count[LIGHT]; i++)
@@ -89,15 +92,15 @@ static void keep_light(struct plain *plain, uint32_t z) {
 }
 
 static void meet_lights(struct plain *plain, uint32_t z) {
-    if (is_plain_queens_count(plain->problem))
+    if (only_counts_queens(plain->problem))
         *plain->tally += (u128)plain->weight[z] * plain->light_count[z];
     const struct light *const links = plain->links.buffer.data;
     for (size_t at = plain->last_link[z]; at; at = links[at - 1].previous) {
         for (int i = 0; i < plain->row_count[LIGHT]; i++)
             plain->placement.column[plain->rows[LIGHT][i]] = links[at - 1].column[i];
-        if (has_knight_moves(plain->problem) && has_knights_move(&plain->placement))
+        if (has_leap(plain->problem->piece) && has_knights_move(&plain->placement))
             continue;
-        if (plain->problem->question == QUESTION_CONFLICTS)
+        if (wants_conflicts(plain->problem))
             tally_conflicts(&plain->placement, plain->weight[z], plain->tally);
         else
             *plain->tally += plain->weight[z];
@@ -119,7 +122,7 @@ static void search(struct plain *plain, int colour, int depth, uint32_t free, ui
     const int row = plain->rows[colour][depth], up = plain->n - 1 - row;
     const uint32_t parity = has_bit(plain->x, row) ? ~plain->odd_columns : plain->odd_columns;
     uint32_t open =
-        free & parity & ~(plain->problem->blocked[row] | (uint32_t)(falling >> up | rising >> row));
+        free & parity & ~(uint32_t)(plain->problem->blocked[row] | (falling >> up | rising >> row));
     for (; open; open &= open - 1) {
         const int column = lowest_index(open);
         const uint64_t queen = bit_at(column);
@@ -137,17 +140,20 @@ static uint32_t next_of_same_size(uint32_t set) {
 }
 
 static void count_with(struct plain *plain, uint32_t y) {
+    uint32_t light_columns = 0;
+    for (int column = 0; column < plain->n; column += 2)
+        light_columns |= has_bit(y, column / 2) << column;
+    const uint32_t dark_columns = low_bits(plain->n) ^ plain->odd_columns ^ light_columns;
+    if (light_columns & ~plain->unblocked[LIGHT] || dark_columns & ~plain->unblocked[DARK])
+        return;
     const int odds = plain->n / 2, z_size = odds - bit_count(plain->x_odd);
     for (uint32_t z = low_bits(z_size); z < bit_at(odds); z = next_of_same_size(z)) {
         plain->last_link[z] = plain->light_count[z] = 0;
         plain->weight[z] = weight(plain, y, z);
     }
     plain->links.size = 0;
-    uint32_t light_columns = 0;
-    for (int column = 0; column < plain->n; column += 2)
-        light_columns |= has_bit(y, column / 2) << column;
     search(plain, LIGHT, 0, light_columns | plain->odd_columns, 0, 0, 0);
-    search(plain, DARK, 0, low_bits(plain->n) ^ light_columns, 0, 0, 0);
+    search(plain, DARK, 0, dark_columns | plain->odd_columns, 0, 0, 0);
 }
 
 static bool add_case(void *state, uint64_t index, u128 *tally) {
@@ -159,11 +165,13 @@ static bool add_case(void *state, uint64_t index, u128 *tally) {
     plain->tally = tally;
     plain->out_of_memory = false;
     plain->row_count[LIGHT] = plain->row_count[DARK] = 0;
+    plain->unblocked[LIGHT] = plain->unblocked[DARK] = 0;
     for (int parity = 0; parity < 2; parity++)
         for (int row = 0; row < n; row++)
             if ((int)has_bit(plain->x, row) != parity) {
                 const int colour = (row + parity) % 2;
                 plain->rows[colour][plain->row_count[colour]++] = row;
+                plain->unblocked[colour] |= parity ? 0 : ~(uint32_t)plain->problem->blocked[row];
             }
     const int y_size = bit_count(plain->x_even);
     for (uint32_t y = 0; y < bit_at((n + 1) / 2); y++)
@@ -172,14 +180,13 @@ static bool add_case(void *state, uint64_t index, u128 *tally) {
     return !plain->out_of_memory;
 }
 
-static void *create(const struct problem *problem, const struct kernel *kernel,
-                    const atomic_bool *cancel) {
-    (void)kernel;
+static void *create(const struct counter_setup *setup) {
+    const struct problem *const problem = setup->problem;
     struct plain *const plain = calloc(1, sizeof *plain);
     if (!plain)
         return NULL;
     plain->problem = problem;
-    plain->cancel = cancel;
+    plain->cancel = setup->cancel;
     plain->n = plain->placement.n = problem->n;
     plain->odd_columns = 0xAAAAAAAA & low_bits(problem->n);
     for (uint32_t set = 0; set < bit_at(problem->n / 2); set++)
@@ -192,4 +199,10 @@ static void destroy(void *state) {
     free(state);
 }
 
-const struct counter colours_plain = {create, add_case, destroy};
+// It keeps the light placements of one Y, unless it only has to count them.
+static uint64_t memory_needed(const struct problem *problem) {
+    const double lists = only_counts_queens(problem) ? 0 : 32 * pow(2, problem->n - 24);
+    return (uint64_t)((8 + lists) * 1024 * 1024);
+}
+
+const struct counter colours_plain = {create, add_case, destroy, memory_needed};

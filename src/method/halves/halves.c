@@ -1,122 +1,8 @@
-// The halves method: which lists to make and join for a case, and what their pairs weigh.
-// docs/methods.md states the symmetry rules and proves them.
-//
-// A case is a set of h = n / 2 columns, out of the 2h that are not the middle one. It is the
-// bottom half's columns. For odd n the case covers every column of the middle row's queen.
+// The halves method: its cases, and the problems that it is good for. docs/methods/halves.md has
+// the rest.
 #include "method/halves/halves.h"
+
 #include "base/subsets.h"
-
-#include <math.h>
-#include <stdlib.h>
-
-enum { TOP, BOTTOM, SMALLEST_BOARD = 4 };
-
-struct halves {
-    struct halves_workspace workspace;
-    const struct problem *problem;
-    const struct kernel *kernel;
-    struct half_request requests[2];
-    struct half_list all[2], tied[2];
-    struct half_list any_middle; // bottom halves, before the middle row has a queen
-};
-
-// Deep enough that the join runs out of long lists before it runs out of queens to split on.
-static int group_depth(const struct problem *problem) {
-    const int h = problem->n / 2;
-    return h <= 10 ? 2 : h <= 12 ? 3 : h <= 15 ? h - 9 : MAX_GROUP_DEPTH;
-}
-
-// `middle` is the middle row's queen as a mask, or zero if there is no middle row.
-static void prepare_requests(struct halves *halves, uint32_t bottom_columns, uint32_t middle) {
-    const struct problem *const problem = halves->problem;
-    const int n = problem->n, h = n / 2;
-    for (int side = TOP; side <= BOTTOM; side++) {
-        struct half_request *const request = &halves->requests[side];
-        *request = (struct half_request){
-            .frame = {.bottom = side == BOTTOM, .first_distance = side == TOP || n % 2},
-            .rows = h,
-            .group_depth = group_depth(problem),
-            .knights = has_knight_moves(problem),
-            .columns = side == BOTTOM ? bottom_columns : low_bits(n) ^ bottom_columns ^ middle,
-        };
-        for (int row = 0; row < h; row++) {
-            uint32_t closed = problem->blocked[side == TOP ? h - 1 - row : n - h + row];
-            closed |= both_sides(middle, row + 1);
-            if (request->knights && row < 2)
-                closed |= both_sides(middle, 2 - row);
-            request->allowed[row] = ~closed;
-        }
-    }
-}
-
-static bool list(struct halves *halves, int side, struct half_list *into) {
-    return halves->kernel->list_halves(&halves->workspace, &halves->requests[side], into,
-                                       &halves->tied[side]);
-}
-
-static bool join(struct halves *halves, const struct half_list lists[2], uint64_t *pairs) {
-    const struct join_rules rules = {has_knight_moves(halves->problem), halves->problem->n % 2};
-    return halves->kernel->join_halves(&halves->workspace, rules, &lists[TOP], &lists[BOTTOM],
-                                       pairs);
-}
-
-// The key of h columns, given from the middle outward with the innermost highest.
-static uint32_t arm_key(uint32_t pattern, int h) {
-    return has_bit(pattern, h - 1) ? pattern ^ low_bits(h) : pattern;
-}
-
-// Even boards, and odd ones with a queen in the centre: the arm rule.
-static bool add_by_arms(struct halves *halves, uint32_t bottom_columns, u128 *tally) {
-    const int n = halves->problem->n, h = n / 2;
-    const uint32_t left = bottom_columns & low_bits(h);
-    const uint32_t left_key = arm_key(left, h);
-    const uint32_t right_key = arm_key(reversed_bits(bottom_columns >> (n - h), h), h);
-    if (has_bit(left, h - 1) || left_key < right_key)
-        return true;
-    const bool level = left_key == right_key;
-    const bool keyed = bit_count(left) >= 2 && bit_count(left) <= h - 2;
-    prepare_requests(halves, bottom_columns, n % 2 ? bit_at(h) : 0);
-    for (int side = TOP; side <= BOTTOM; side++) {
-        halves->requests[side].keyed = keyed;
-        halves->requests[side].key_limit = left_key;
-        halves->requests[side].tie_rule = level ? TIES_KEPT : TIES_BY_QUADRANT;
-    }
-    uint64_t pairs, both_tied;
-    if (!list(halves, TOP, &halves->all[TOP]) || !list(halves, BOTTOM, &halves->all[BOTTOM]) ||
-        !join(halves, halves->all, &pairs) || !join(halves, halves->tied, &both_tied))
-        return false;
-    if (!keyed)
-        *tally += (u128)pairs * (level ? 2 : 4);
-    else if (level)
-        *tally += (u128)pairs * 4 - (u128)both_tied * 2;
-    else
-        *tally += (u128)(pairs - both_tied) * 8;
-    return true;
-}
-
-// Odd boards with the middle row's queen left of the centre: the reach rule. One list of bottom
-// halves serves all of that queen's columns.
-static bool add_by_reach(struct halves *halves, uint32_t bottom_columns, uint32_t middles,
-                         u128 *tally) {
-    const int h = halves->problem->n / 2;
-    prepare_requests(halves, bottom_columns, 0);
-    if (middles && !list(halves, BOTTOM, &halves->any_middle))
-        return false;
-    for (; middles; middles &= middles - 1) {
-        const int middle = lowest_index(middles);
-        prepare_requests(halves, bottom_columns, bit_at(middle));
-        for (int row = 0; row < h - middle; row++)
-            halves->requests[TOP].allowed[row] &= ~bit_at(h);
-        uint64_t pairs;
-        if (!list(halves, TOP, &halves->all[TOP]) ||
-            !halves->kernel->sift_halves(&halves->workspace, &halves->any_middle, middle,
-                                         has_knight_moves(halves->problem), &halves->all[BOTTOM]) ||
-            !join(halves, halves->all, &pairs))
-            return false;
-        *tally += (u128)pairs * 8;
-    }
-    return true;
-}
 
 uint32_t halves_bottom_columns(int n, uint64_t index) {
     const int h = n / 2;
@@ -124,78 +10,44 @@ uint32_t halves_bottom_columns(int n, uint64_t index) {
     return (subset & low_bits(h)) | subset >> h << (n - h);
 }
 
-static bool add_case(void *state, uint64_t index, u128 *tally) {
-    struct halves *const halves = state;
-    const int n = halves->problem->n, h = n / 2;
-    const uint32_t bottom_columns = halves_bottom_columns(n, index);
-    if (n % 2 == 0)
-        return add_by_arms(halves, bottom_columns, tally);
-    const uint32_t middles = ~halves->problem->blocked[h] & ~bottom_columns;
-    // No queen has a greater reach than one in column 0.
-    if (!add_by_reach(halves, bottom_columns, middles & low_bits(h) & ~1U, tally))
-        return false;
-    return !has_bit(middles, h) || add_by_arms(halves, bottom_columns, tally);
-}
-
-static void *create(const struct problem *problem, const struct kernel *kernel,
-                    const atomic_bool *cancel) {
-    struct halves *const halves = allocate_aligned(sizeof *halves);
-    if (!halves)
-        return NULL;
-    halves->problem = problem;
-    halves->kernel = kernel;
-    halves->workspace.leaf_length = kernel->leaf_length;
-    halves->workspace.cancel = cancel;
-    order_tables_build(&halves->workspace.tables, has_knight_moves(problem));
-    return halves;
-}
-
-static void free_list(struct half_list *list) {
-    buffer_free(&list->signatures);
-    buffer_free(&list->groups);
-}
-
-static void destroy(void *state) {
-    struct halves *const halves = state;
-    free_list(&halves->any_middle);
-    for (int side = TOP; side <= BOTTOM; side++) {
-        free_list(&halves->all[side]);
-        free_list(&halves->tied[side]);
-        for (int level = 0; level < JOIN_LEVELS; level++)
-            buffer_free(&halves->workspace.sifted[level][side]);
-    }
-    buffer_free(&halves->workspace.marks);
-    free(halves->workspace.lister);
-    free(halves);
-}
-
 static const char *objection(const struct problem *problem) {
-    if (problem->question != QUESTION_COUNT)
+    if (!is_count(problem))
         return "it only gives plain counts";
-    if (problem->board != BOARD_PLAIN || problem->pieces != problem->n)
-        return "it needs N pieces on the plain board";
-    return problem->n < SMALLEST_BOARD ? "it needs a board of at least 4x4" : NULL;
+    if (!is_usual_board(problem))
+        return "it needs N pieces on the plain board, with no square given or blocked";
+    if (has_leap(problem->piece) && !same_piece(problem->piece, SUPERQUEEN))
+        return "it takes only queens and superqueens";
+    return problem->n > HALVES_MAX_N ? "it needs a board of at most 32x32" : NULL;
 }
 
-static uint64_t case_count(const struct problem *problem) {
-    return binomial(problem->n / 2 * 2, problem->n / 2);
+static int merit(const struct problem *problem) {
+    enum { SMALLEST_WORTH_TABLES = 12 };
+    return problem->n >= SMALLEST_WORTH_TABLES && has_leap(problem->piece) ? MERIT_FASTEST
+                                                                           : MERIT_SLOW;
 }
 
-// Fitted above the peaks measured for superqueens at n = 23 to 28, and extrapolated beyond.
-static uint64_t memory_needed(const struct problem *problem) {
-    const double lists = (has_knight_moves(problem) ? 9 : 60) * pow(3.3, problem->n - 24);
-    return (uint64_t)((12 + lists) * 1024 * 1024);
+static struct plan_size size(const struct problem *problem, struct scheme scheme) {
+    (void)scheme;
+    const int n = problem->n;
+    return (struct plan_size){binomial(n / 2 * 2, n / 2), bounded_unit_bits(4 * n / 3 - 16), 1};
 }
 
-static const struct counter tuned = {create, add_case, destroy};
+// Even and odd boards take different paths.
+static struct known_answers known_answers(const struct problem *problem, bool thorough) {
+    const int more = problem->n % 2 + 2 * thorough;
+    return (struct known_answers){10 + more, 16 + more};
+}
 
 const struct method halves_method = {
     .name = "halves",
-    .version = 1,
-    .divisor = 1,
+    .newest_version = 1,
+    .last_variant = VARIANT_FIRST,
+    .smallest_n = 4,
+    .uses_kernel = true,
     .objection = objection,
-    .case_count = case_count,
-    .memory_needed = memory_needed,
-    .tuned = &tuned,
+    .merit = merit,
+    .size = size,
+    .known_answers = known_answers,
+    .tuned = &halves_tuned,
     .plain = &halves_plain,
 };

@@ -3,7 +3,10 @@
 
 #include "method/method.h"
 
+enum { HALVES_MAX_N = 32 }; // a row is a 32-bit mask
+
 // The columns of the bottom n / 2 rows in a case.
 uint32_t halves_bottom_columns(int n, uint64_t index);
 
-extern const struct counter halves_plain;
+extern const struct method halves_method;
+extern const struct counter halves_tuned, halves_plain;

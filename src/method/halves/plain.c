@@ -1,8 +1,10 @@
 // The halves method in plain scalar C, to check the kernels against. It shares only the numbering
 // of cases with them: it searches every row, keeps every half, weighs them by reading the rules in
-// docs/methods.md off the board, and joins them by splitting on single diagonals.
+// docs/methods/halves.md off the board, and joins them by splitting on single diagonals.
+#include "base/buffer.h"
 #include "method/halves/halves.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { TOP, BOTTOM };
@@ -19,9 +21,11 @@ struct plain {
     const struct problem *problem;
     const atomic_bool *cancel;
     int n, h;
-    int column_of[MAX_N]; // by board row; -1 where there is no queen yet
-    int middle;           // the column of the middle row's queen, or -1
+    int column_of[HALVES_MAX_N]; // by board row; -1 where there is no queen yet
+    int middle;                  // the column of the middle row's queen, or -1
     uint32_t left_key;
+    uint32_t unblocked[2]
+                      [HALVES_MAX_N / 2 + 1]; // the columns that rows from this depth on may take
     struct bytes halves[2], words[2];
     bool out_of_memory;
 };
@@ -32,7 +36,7 @@ static int board_row(const struct plain *plain, int side, int depth) {
 
 static bool attack(const struct plain *plain, int rows_apart, int columns_apart) {
     return abs(rows_apart) == abs(columns_apart) ||
-           (has_knight_moves(plain->problem) && abs(rows_apart * columns_apart) == 2);
+           (has_leap(plain->problem->piece) && abs(rows_apart * columns_apart) == 2);
 }
 
 // `sides` says for each line of an arm, from the middle outward, on which side its queen is.
@@ -44,7 +48,7 @@ static uint32_t key_of(const bool *sides, int h) {
 }
 
 static enum standing standing_of(const struct plain *plain, int side) {
-    bool on_left[MAX_N / 2];
+    bool on_left[HALVES_MAX_N / 2];
     uint64_t nearer_row = 0, nearer_column = 0; // the left quadrant's queens, innermost highest
     for (int depth = 0; depth < plain->h; depth++) {
         const int outward = plain->h - 1 - plain->column_of[board_row(plain, side, depth)];
@@ -80,11 +84,12 @@ static void search(struct plain *plain, int side, int depth, uint32_t columns, u
         keep_half(plain, side);
         return;
     }
-    if (plain->out_of_memory || atomic_load_explicit(plain->cancel, memory_order_relaxed))
+    if (columns & ~plain->unblocked[side][depth] || plain->out_of_memory ||
+        atomic_load_explicit(plain->cancel, memory_order_relaxed))
         return;
     const int row = board_row(plain, side, depth), inward = side == TOP ? 1 : -1;
     uint64_t shut = plain->problem->blocked[row] | falling >> (plain->n - 1 - row) | rising >> row;
-    for (int rows = 1; has_knight_moves(plain->problem) && rows <= 2; rows++)
+    for (int rows = 1; has_leap(plain->problem->piece) && rows <= 2; rows++)
         if (plain->column_of[row + rows * inward] >= 0)
             shut |= both_sides(bit_at(plain->column_of[row + rows * inward]), 3 - rows);
     if (plain->middle >= 0 && plain->middle < plain->h && depth + 1 <= plain->h - plain->middle)
@@ -178,7 +183,7 @@ static void list_both(struct plain *plain, uint32_t bottom_columns, int middle) 
     const uint64_t queen = middle < 0 ? 0 : bit_at(middle);
     const uint32_t columns[] = {low_bits(plain->n) ^ bottom_columns ^ (uint32_t)queen,
                                 bottom_columns};
-    for (int row = 0; row < MAX_N; row++)
+    for (int row = 0; row < HALVES_MAX_N; row++)
         plain->column_of[row] = row == plain->h ? middle : -1;
     plain->middle = middle;
     for (int side = TOP; side <= BOTTOM; side++) {
@@ -189,7 +194,7 @@ static void list_both(struct plain *plain, uint32_t bottom_columns, int middle) 
 
 static u128 weigh_by_arms(struct plain *plain, uint32_t bottom_columns, int middle) {
     const int h = plain->h;
-    bool left[MAX_N / 2] = {0}, right[MAX_N / 2] = {0};
+    bool left[HALVES_MAX_N / 2] = {0}, right[HALVES_MAX_N / 2] = {0};
     int in_corner = 0;
     for (int i = 0; i < h; i++) {
         in_corner += left[i] = has_bit(bottom_columns, h - 1 - i);
@@ -230,13 +235,18 @@ static bool add_case(void *state, uint64_t index, u128 *tally) {
     return !plain->out_of_memory;
 }
 
-static void *create(const struct problem *problem, const struct kernel *kernel,
-                    const atomic_bool *cancel) {
-    (void)kernel;
+static void *create(const struct counter_setup *setup) {
+    const struct problem *const problem = setup->problem;
     struct plain *const plain = malloc(sizeof *plain);
-    if (plain)
-        *plain = (struct plain){
-            .problem = problem, .cancel = cancel, .n = problem->n, .h = problem->n / 2};
+    if (!plain)
+        return NULL;
+    *plain = (struct plain){
+        .problem = problem, .cancel = setup->cancel, .n = problem->n, .h = problem->n / 2};
+    for (int side = TOP; side <= BOTTOM; side++)
+        for (int depth = plain->h; depth-- > 0;)
+            plain->unblocked[side][depth] =
+                plain->unblocked[side][depth + 1] |
+                ~(uint32_t)problem->blocked[board_row(plain, side, depth)];
     return plain;
 }
 
@@ -249,4 +259,11 @@ static void destroy(void *state) {
     free(plain);
 }
 
-const struct counter halves_plain = {create, add_case, destroy};
+// It keeps every half, in 16 bytes. Fitted above the peaks measured for superqueens at n = 24
+// to 27.
+static uint64_t memory_needed(const struct problem *problem) {
+    const double lists = (has_leap(problem->piece) ? 24 : 160) * pow(3.3, problem->n - 24);
+    return (uint64_t)((8 + lists) * 1024 * 1024);
+}
+
+const struct counter halves_plain = {create, add_case, destroy, memory_needed};

@@ -20,6 +20,8 @@ typedef void Suite, TCase, SRunner;
     for (int step = (first); step < (end); step++)                                                 \
     (printf("%s %d\n", #test, step), test(step))
 
+#define tcase_add_test(tests, test) tcase_add_loop_test(tests, test, 0, 1)
+
 #define suite_create(name) NULL
 #define tcase_create(name) NULL
 #define srunner_create(suite) NULL

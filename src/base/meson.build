@@ -1,0 +1,11 @@
+sources += files(
+  'buffer.c',
+  'clock.c',
+  'error.c',
+  'files.c',
+  'host.c',
+  'lines.c',
+  'subsets.c',
+  'text.c',
+  'u128.c',
+)

@@ -1,0 +1,7 @@
+sources += files(
+  'format.c',
+  'journal.c',
+  'merge.c',
+  'reader.c',
+  'writer.c',
+)

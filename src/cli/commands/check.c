@@ -1,0 +1,94 @@
+// sqmpi check
+#include "cli/output.h"
+#include "formation/read/reader.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+struct checker {
+    const struct options *options;
+    bool any_invalid;
+};
+
+// As the user wrote it.
+static struct short_text name_square(enum notation notation, struct square square) {
+    struct short_text name = {0};
+    const int first = notation != NOTATION_FROM_0;
+    if (notation == NOTATION_CHESS)
+        APPEND(name.text, "%c%d", 'a' + square.column, square.row + 1);
+    else
+        APPEND(name.text, "(%d,%d)", square.row + first, square.column + first);
+    return name;
+}
+
+static bool report_attack(const struct problem *problem, const struct formation *formation) {
+    static const char *const kinds[] = {
+        [ATTACK_SAME_SQUARE] = "are the same square",
+        [ATTACK_ROW] = "attack along a row",
+        [ATTACK_COLUMN] = "attack along a column",
+        [ATTACK_DIAGONAL] = "attack along a diagonal",
+        [ATTACK_LEAP] = "attack by a knight's move",
+        [ATTACK_WRAPPED_DIAGONAL] = "attack along a wrapped diagonal",
+        [ATTACK_WRAPPED_LEAP] = "attack by a wrapped knight's move",
+    };
+    const struct square *const squares = formation->squares;
+    for (size_t later = 1; later < formation->pieces && later <= MAX_N; later++)
+        for (size_t earlier = 0; earlier < later; earlier++) {
+            const enum attack attack = attack_between(problem, squares[earlier], squares[later]);
+            if (!attack)
+                continue;
+            printf("invalid: %s and %s %s", name_square(formation->notation, squares[earlier]).text,
+                   name_square(formation->notation, squares[later]).text, kinds[attack]);
+            return true;
+        }
+    return false;
+}
+
+static bool judge(void *context, const struct formation *formation, struct error *error) {
+    struct checker *const checker = context;
+    const struct problem problem = chosen_problem(checker->options, formation->n, &count_question);
+    if (report_attack(&problem, formation))
+        checker->any_invalid = true;
+    else
+        printf("valid: %zu %s%s on the %dx%d %s", formation->pieces, piece_name(problem.piece).text,
+               formation->pieces == 1 ? " stands" : "s stand", problem.n, problem.n,
+               problem.board == BOARD_TORUS ? "torus" : "board");
+    puts(formation->notation == NOTATION_FROM_0 ? " (numbered from 0)" : "");
+    return !ferror(stdout) || flush_stream(error);
+}
+
+// With two operands, or one that is a number and no file, the first is N.
+static bool read_operands(const struct options *options, uint64_t *size, const char **path,
+                          struct error *error) {
+    const char *const *operands = options->operands, *n = options->n;
+    if (!n && operands[0] && !operands[0][strspn(operands[0], "0123456789")] &&
+        (operands[1] || access(operands[0], F_OK) != 0))
+        n = *operands++;
+    if (operands[0] && operands[1])
+        return FAIL(error, EXIT_USAGE,
+                    "check reads one file, or stdin: echo 2 4 1 3 | sqmpi check");
+    *path = operands[0] && strcmp(operands[0], "-") != 0 ? operands[0] : NULL;
+    return !n || parse_number(n, "N", 1, USUAL_MAX_N, size, error);
+}
+
+bool check_command(struct cli *cli, struct error *error) {
+    uint64_t size = 0;
+    const char *path;
+    if (!read_operands(&cli->options, &size, &path, error))
+        return false;
+    FILE *const file = path ? fopen(path, "re") : stdin;
+    if (!file)
+        return FAIL(error, errno == ENOENT ? EXIT_USAGE : EXIT_IO, "cannot open %s: %s", path,
+                    strerror(errno));
+    if (!path && !cli->options.quiet && reaches_terminal(&cli->launcher, STDIN_FILENO))
+        say("type or paste placements, then press Ctrl-D");
+    struct checker checker = {.options = &cli->options};
+    const bool read =
+        read_formations(file, path ? path : "stdin", (int)size, judge, &checker, error);
+    if (path)
+        (void)fclose(file);
+    struct error later;
+    return flush_stream(read ? error : &later) && read &&
+           (!checker.any_invalid || FAIL_SILENTLY(error, EXIT_DISAGREEMENT));
+}

@@ -1,0 +1,132 @@
+// sqmpi list
+#include "base/clock.h"
+#include "cli/output.h"
+#include "formation/conflicts.h"
+#include "formation/draw.h"
+#include "formation/search.h"
+#include "formation/svg.h"
+#include "run/signals.h"
+
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { MOST_ABREAST = 64, USUAL_WIDTH = 80 };
+
+static const double FLUSH_PERIOD = 0.1;
+
+struct listing {
+    const struct options *options;
+    enum format format;
+    uint64_t listed;
+    double next_flush;
+    int abreast, waiting;
+    struct placement line[MOST_ABREAST]; // boards that wait for their neighbours
+    struct sheet sheet;
+    struct rules rules;
+};
+
+static void print_waiting(struct listing *listing) {
+    if (listing->listed > (uint64_t)listing->waiting)
+        putchar('\n');
+    print_boards(stdout, listing->line, listing->waiting);
+    listing->waiting = 0;
+}
+
+static bool take(void *context, const struct placement *placement) {
+    struct listing *const listing = context;
+    const struct options *const options = listing->options;
+    if ((options->fundamental && !is_fundamental(placement)) ||
+        (options->engaged >= 0 &&
+         conflicts_of(placement).value[STATISTIC_ENGAGED] != options->engaged))
+        return true;
+    listing->listed++;
+    if (listing->format == FORMAT_COLUMNS)
+        print_columns(stdout, placement);
+    else if (listing->format == FORMAT_PAIRS)
+        print_pairs(stdout, placement);
+    else if (listing->format == FORMAT_SVG)
+        sheet_add(&listing->sheet, placement);
+    else
+        listing->line[listing->waiting++] = *placement;
+    if (listing->waiting == listing->abreast)
+        print_waiting(listing);
+    return listing->listed < options->limit && !ferror(stdout);
+}
+
+// Placements may be minutes apart, so they are not left in the buffer, and a reader that has gone
+// is noticed without writing.
+static bool still_wanted(void *context) {
+    struct listing *const listing = context;
+    if (wall_seconds() < listing->next_flush)
+        return true;
+    listing->next_flush = wall_seconds() + FLUSH_PERIOD;
+    struct pollfd reader = {.fd = STDOUT_FILENO};
+    return fflush(stdout) == 0 && poll(&reader, 1, 0) <= 0 && !stop_signal();
+}
+
+static int choose_abreast(const struct cli *cli, int n) {
+    if (!reaches_terminal(&cli->launcher, STDOUT_FILENO))
+        return 1;
+    struct winsize window;
+    const bool known = ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0;
+    const int fitting = boards_abreast(n, known ? window.ws_col : USUAL_WIDTH);
+    return fitting < MOST_ABREAST ? fitting : MOST_ABREAST;
+}
+
+static bool check_list_options(const struct options *options, struct error *error) {
+    if (options->format == FORMAT_BFILE || options->format == FORMAT_ROWS)
+        return FAIL(error, EXIT_USAGE, "list's --format is columns, pairs, board or svg");
+    if (options->format == FORMAT_COLUMNS && options->pieces >= 0)
+        return FAIL(
+            error, EXIT_USAGE,
+            "--format columns cannot show an empty row, so it does not go with -k; use pairs");
+    if (options->board == BOARD_TORUS && options->fundamental)
+        return FAIL(error, EXIT_USAGE,
+                    "--fundamental is not offered on the torus, which has more symmetries than the "
+                    "square's eight");
+    return options->engaged < 0 || (options->board == BOARD_FLAT && options->pieces < 0) ||
+           FAIL(error, EXIT_USAGE,
+                "--engaged needs N pieces on the plain board: conflicts are what wrapping such a "
+                "solution makes");
+}
+
+bool list_command(struct cli *cli, struct error *error) {
+    const struct options *const options = &cli->options;
+    int n;
+    if (!check_list_options(options, error) || !read_size(cli, &n, error))
+        return false;
+    struct listing *const listing = calloc(1, sizeof *listing);
+    if (!listing)
+        return FAIL_MEMORY(error);
+    const struct problem problem = chosen_problem(options, n, &count_question);
+    listing->options = options;
+    listing->format = options->format       ? options->format
+                      : options->pieces < 0 ? FORMAT_COLUMNS
+                                            : FORMAT_PAIRS;
+    listing->abreast = choose_abreast(cli, n);
+    listing->sheet.out = stdout;
+    listing->sheet.problem = &problem;
+    listing->sheet.with_conflicts = options->engaged >= 0;
+    work_out_rules(&problem, &listing->rules);
+    if (options->limit > 0 && options->engaged <= n)
+        search_placements(&(struct search){.rules = &listing->rules,
+                                           .visit = take,
+                                           .keep_going = still_wanted,
+                                           .context = listing});
+    if (listing->waiting)
+        print_waiting(listing);
+    if (listing->format == FORMAT_SVG)
+        sheet_finish(&listing->sheet);
+    const bool none = listing->listed == 0;
+    free(listing);
+    if (!flush_stream(error))
+        return false;
+    if (stop_signal())
+        return FAIL(error, EXIT_UNFINISHED, "stopped by %s", stop_signal_name(stop_signal()));
+    if (none && options->limit > 0 && !options->quiet &&
+        reaches_terminal(&cli->launcher, STDOUT_FILENO))
+        say("there is no such placement of %s", describe_problem(&problem).text);
+    return true;
+}

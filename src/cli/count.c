@@ -1,8 +1,0 @@
-// sqmpi count
-#include "cli/counting.h"
-
-bool count_command(struct cli *cli, struct error *error) {
-    struct range range;
-    return read_range(cli, 1, &range, error) && check_counting_options(cli, range, error) &&
-           count_range(cli, range, QUESTION_COUNT, error);
-}

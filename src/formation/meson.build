@@ -1,0 +1,12 @@
+sources += files(
+  'conflicts.c',
+  'draw.c',
+  'placement.c',
+  'read/diagram.c',
+  'read/notation.c',
+  'read/reader.c',
+  'search.c',
+  'solve.c',
+  'svg.c',
+  'tabu.c',
+)

@@ -1,0 +1,71 @@
+#include "formation/tabu.h"
+
+#include "base/bits.h"
+
+#include <assert.h>
+#include <string.h>
+
+enum { SHORTEST_BAR = 2, BAR_SPREAD = 8, MOVES_PER_KICK = 400 };
+
+void tabu_start(struct tabu *tabu, const struct problem *board) {
+    const int n = board->n;
+    memset(tabu, 0, sizeof *tabu);
+    tabu->n = n;
+    tabu->placement = empty_placement(n);
+    for (int a = 0; a < n * n; a++)
+        for (int b = 0; b < n * n; b++)
+            if (attack_between(board, (struct square){a / n, a % n},
+                               (struct square){b / n, b % n})) {
+                assert(tabu->attacked_count[a] < MOST_ATTACKED);
+                tabu->attacked[a][tabu->attacked_count[a]++] = (uint16_t)b;
+            }
+}
+
+// The same on every run, so that the same command draws the same formation.
+static int draw(struct tabu *tabu, int limit) {
+    return (int)(scramble(++tabu->draws) % (uint64_t)limit);
+}
+
+// `change` is 1 to put a piece on the square, and -1 to take it off.
+static void change_square(struct tabu *tabu, int square, int change) {
+    for (int i = 0; i < tabu->attacked_count[square]; i++) {
+        const int other = tabu->attacked[square][i];
+        tabu->attackers[other] = (uint8_t)(tabu->attackers[other] + change);
+        tabu->attacker_sum[other] = (uint16_t)(tabu->attacker_sum[other] + change * square);
+    }
+    tabu->pieces += change;
+    tabu->placement.column[square / tabu->n] = change > 0 ? square % tabu->n : NO_PIECE;
+    if (change < 0) // or the next move would put it back
+        tabu->barred_until[square] = tabu->moves + SHORTEST_BAR + (uint64_t)draw(tabu, BAR_SPREAD);
+}
+
+// A random square with so many attackers that is neither taken nor barred, or -1.
+static int find_square(struct tabu *tabu, uint8_t attackers) {
+    int found[MAX_SQUARES], count = 0;
+    const uint8_t *const all = tabu->attackers, *const end = all + tabu->n * tabu->n;
+    for (const uint8_t *at = all; (at = memchr(at, attackers, (size_t)(end - at))); at++) {
+        const int square = (int)(at - all);
+        const bool taken = attackers && tabu->attacker_sum[square] == square;
+        if (!taken && tabu->barred_until[square] <= tabu->moves)
+            found[count++] = square;
+    }
+    return count ? found[draw(tabu, count)] : -1;
+}
+
+void tabu_move(struct tabu *tabu) {
+    int square = find_square(tabu, 0);
+    if (++tabu->moves % MOVES_PER_KICK && square < 0)
+        square = find_square(tabu, 1);
+    if (square < 0)
+        square = find_square(tabu, 2);
+    if (square < 0)
+        square = draw(tabu, tabu->n * tabu->n);
+    if (tabu->attackers[square] == 1)
+        change_square(tabu, tabu->attacker_sum[square], -1);
+    for (int i = 0; tabu->attackers[square]; i++) {
+        const int other = tabu->attacked[square][i];
+        if (tabu->placement.column[other / tabu->n] == other % tabu->n)
+            change_square(tabu, other, -1);
+    }
+    change_square(tabu, square, 1);
+}

@@ -1,0 +1,6 @@
+sources += files(
+  'backtrack.c',
+  'plain.c',
+  'symmetric.c',
+  'tuned.c',
+)

@@ -1,0 +1,73 @@
+// The tuned counter of backtracking: a bitmask search below each case's opening.
+#include "formation/conflicts.h"
+#include "method/backtrack/backtrack.h"
+#include "method/backtrack/symmetric.h"
+
+#include <stdlib.h>
+
+struct backtrack {
+    struct counter_setup setup;
+    struct rules rules;
+    unsigned weight; // of the case in hand
+    u128 *tally;
+};
+
+static bool not_cancelled(void *backtrack) {
+    return !atomic_load(((const struct backtrack *)backtrack)->setup.cancel);
+}
+
+static bool add_conflicts(void *context, const struct placement *solution) {
+    const struct backtrack *const backtrack = context;
+    tally_conflicts(solution, backtrack->weight, backtrack->tally);
+    return true;
+}
+
+static bool add_symmetric(void *context, const struct placement *solution) {
+    const struct backtrack *const backtrack = context;
+    const struct placement turned = image_of(solution, QUARTER_TURN);
+    backtrack->tally[0] += backtrack->weight;
+    backtrack->tally[1] += compare_placements(&turned, solution) == 0 ? backtrack->weight : 0;
+    return true;
+}
+
+static bool add_case(void *state, uint64_t index, u128 *tally) {
+    struct backtrack *const backtrack = state;
+    const struct problem *const problem = backtrack->setup.problem;
+    const struct opening opening =
+        backtrack_opening(problem, backtrack->setup.scheme.variant, index);
+    if (!opening.weight)
+        return true;
+    backtrack->weight = opening.weight;
+    backtrack->tally = tally;
+    struct search search = {.rules = &backtrack->rules,
+                            .keep_going = not_cancelled,
+                            .context = backtrack,
+                            .fixed_rows = opening.rows,
+                            .start = opening.placement};
+    if (problem->question->symmetric) {
+        search.visit = add_symmetric;
+        search_half_turn_solutions(&search);
+    } else if (wants_conflicts(problem)) {
+        search.visit = add_conflicts;
+        search_placements(&search);
+    } else {
+        *tally += (u128)opening.weight * search_placements(&search);
+    }
+    return true;
+}
+
+static void *create(const struct counter_setup *setup) {
+    struct backtrack *const backtrack = malloc(sizeof *backtrack);
+    if (backtrack) {
+        backtrack->setup = *setup;
+        work_out_rules(setup->problem, &backtrack->rules);
+    }
+    return backtrack;
+}
+
+static uint64_t memory_needed(const struct problem *problem) {
+    (void)problem;
+    return 1 << 20;
+}
+
+const struct counter backtrack_tuned = {create, add_case, free, memory_needed};

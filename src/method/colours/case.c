@@ -1,0 +1,146 @@
+// Which sets of columns to search for a case, and what they weigh. docs/methods/colours.md states
+// the symmetry rules and proves them.
+#include "method/colours/case.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+static uint32_t every_other_bit(uint32_t bits) {
+    uint32_t picked = 0;
+    for (int j = 0; j < COLOURS_MAX_N / 2; j++)
+        picked |= has_bit(bits, 2 * j) << j;
+    return picked;
+}
+
+// How far a row is from all of a set of rows.
+static int remoteness(int row, uint32_t rows) {
+    int sum = 0;
+    for (; rows; rows &= rows - 1)
+        sum += abs(lowest_index(rows) - row);
+    return sum;
+}
+
+// Rows on even columns come first, since their columns are known. Rows amid the colour's others
+// attack the most, so they come next.
+static void choose_rows(struct colours *colours, uint32_t x, int colour) {
+    const uint32_t board = low_bits(colours->problem->n);
+    const uint32_t own = (x ^ (colour == LIGHT ? 0xAAAAAAAA : 0x55555555)) & board;
+    struct colour_rows *const rows = &colours->rows[colour];
+    uint32_t sorted[COLOURS_MAX_N]; // the order's key, above the row
+    rows->count = 0;
+    for (uint32_t rest = own; rest; rest &= rest - 1) {
+        const int row = lowest_index(rest);
+        const uint32_t entry =
+            has_bit(~x, row) << 16 | (uint32_t)(remoteness(row, own) * COLOURS_MAX_N + row);
+        int at = rows->count++;
+        for (; at > 0 && sorted[at - 1] > entry; at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at] = entry;
+    }
+    for (int r = 0; r < rows->count; r++) {
+        const int row = (int)(sorted[r] % COLOURS_MAX_N), parity = !has_bit(x, row);
+        rows->row[r] = row;
+        rows->parity[r] = parity;
+        rows->open[r] = (uint16_t)every_other_bit(
+            (board & ~(uint32_t)colours->problem->blocked[row]) >> parity);
+    }
+}
+
+static bool has_weight(const struct colours *colours, uint32_t y) {
+    const uint32_t x = colours->x_even;
+    const uint16_t *const key = colours->key;
+    if (colours->problem->n % 2)
+        return x <= colours->reversed[x] && y <= colours->reversed[y] && x <= y;
+    return !has_bit(y, colours->evens - 1) && key[x] <= key[y] && key[colours->x_odd] <= key[y];
+}
+
+// These two give each Z its weight, in twelfths.
+static void weigh_on_odd_board(const struct colours *colours, uint32_t y,
+                               uint32_t *restrict weight) {
+    const uint32_t x = colours->x_even;
+    const int doublings = (x < colours->reversed[x]) + (y < colours->reversed[y]) + (x < y);
+    for (size_t i = 0; i < colours->z_count; i++)
+        weight[i] = (uint32_t)TWELFTHS << doublings;
+}
+
+static void weigh_on_even_board(const struct colours *colours, uint32_t y,
+                                uint32_t *restrict weight) {
+    const uint16_t *const key = colours->key, limit = key[y];
+    const uint32_t ties = 1U + (key[colours->x_even] == limit) + (key[colours->x_odd] == limit);
+    const uint32_t below = 8 * TWELFTHS / ties, level = 8 * TWELFTHS / (ties + 1);
+    const uint16_t *const z_keys = colours->z_keys;
+    for (size_t i = 0; i < colours->z_count; i++)
+        weight[i] = z_keys[i] < limit ? below : z_keys[i] == limit ? level : 0;
+}
+
+void start_colour_batch(struct colours *colours, size_t first, size_t end) {
+    const size_t most = (size_t)colours->slots, slots = end - first < most ? end - first : most;
+    for (size_t slot = 0; slot < slots; slot++) {
+        (colours->problem->n % 2 ? weigh_on_odd_board : weigh_on_even_board)(
+            colours, colours->y[first + slot], colours->weight + 1 + slot * colours->z_count);
+        for (int colour = LIGHT; colour <= DARK; colour++) {
+            struct colour_batch *const batch = &colours->batches[colour];
+            batch->slots = (int)slots;
+            batch->even_columns[slot] = even_columns_of(colours, colour, first + slot);
+            batch->labels[slot] = (uint16_t)(slot << colours->odds | first_label(colours, colour));
+        }
+    }
+}
+
+bool start_colour_case(struct colours *colours, uint64_t index) {
+    const uint32_t x = rows_on_even_columns(colours->problem->n, index);
+    colours->x_even = every_other_bit(x);
+    colours->x_odd = every_other_bit(x >> 1);
+    const uint32_t *const ys = colours->even_sets.start + bit_count(colours->x_even);
+    colours->y_count = 0;
+    for (uint32_t i = ys[0]; i < ys[1]; i++) {
+        colours->y[colours->y_count] = colours->even_sets.by_size[i];
+        colours->y_count += has_weight(colours, colours->even_sets.by_size[i]);
+    }
+    if (!colours->y_count)
+        return false;
+    choose_rows(colours, x, LIGHT);
+    choose_rows(colours, x, DARK);
+    const uint32_t *const zs =
+        colours->odd_sets.start + (colours->odds - bit_count(colours->x_odd));
+    colours->z = colours->odd_sets.by_size + zs[0];
+    colours->z_keys = colours->odd_keys + zs[0];
+    colours->z_count = zs[1] - zs[0];
+    // Labels and groups have 16 bits, and group 0 is for what is not wanted.
+    assert((size_t)colours->slots << colours->odds <= PATTERNS &&
+           (size_t)colours->slots * colours->z_count < PATTERNS);
+    return true;
+}
+
+static void list_patterns(struct patterns *patterns, int width) {
+    uint32_t next[COLOURS_MAX_N / 2 + 1];
+    for (int size = 0; size <= width; size++) {
+        next[size] = patterns->start[size];
+        patterns->start[size + 1] = patterns->start[size] + (uint32_t)binomial(width, size);
+    }
+    for (uint32_t set = 0; set < bit_at(width); set++)
+        patterns->by_size[next[bit_count(set)]++] = (uint16_t)set;
+}
+
+static uint32_t least_of(uint32_t a, uint32_t b) { return a < b ? a : b; }
+
+void prepare_colour_cases(struct colours *colours) {
+    const struct problem *const problem = colours->problem;
+    assert(problem->n >= 4 && problem->n <= COLOURS_MAX_N);
+    colours->evens = (problem->n + 1) / 2;
+    colours->odds = problem->n / 2;
+    // Small boards need several Y to fill the vectors. More would outgrow the cache.
+    const uint32_t slots = bit_at(needs_placements(problem) ? 12 : 13) >> colours->odds;
+    colours->slots = slots ? (int)least_of(slots, MAX_SLOTS) : 1;
+    list_patterns(&colours->even_sets, colours->evens);
+    list_patterns(&colours->odd_sets, colours->odds);
+    const uint32_t all = low_bits(colours->evens);
+    for (uint32_t set = 0; set <= all; set++) {
+        const uint32_t reversed = reversed_bits(set, colours->evens);
+        colours->reversed[set] = (uint16_t)reversed;
+        colours->key[set] =
+            (uint16_t)least_of(least_of(set, set ^ all), least_of(reversed, reversed ^ all));
+    }
+    for (uint32_t i = 0; i < bit_at(colours->odds); i++)
+        colours->odd_keys[i] = colours->key[colours->odd_sets.by_size[i]];
+}

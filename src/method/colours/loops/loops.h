@@ -1,0 +1,102 @@
+// What the colours method and its loops hand each other. docs/methods/colours.md has the method.
+//
+// A colour's queen in a given row stands in an even column or in an odd one, and the case says
+// which. So a row's squares are 16 bits at most: bit j is column 2j, or 2j + 1.
+#pragma once
+
+#include "base/bits.h"
+#include "base/buffer.h"
+#include "base/u128.h"
+
+#include <stdatomic.h>
+
+enum {
+    COLOUR_MAX_ROWS = 32,
+    ROWS_PER_PATH = 4, // a path field holds j for this many rows, four bits each
+    MAX_PATHS = COLOUR_MAX_ROWS / ROWS_PER_PATH,
+    MAX_SLOTS = 32,
+    MAX_PART_ROWS = 6, // on either parity of column, for a colour to be counted by planes
+};
+
+// The rows of one colour, in the order of the search.
+struct colour_rows {
+    int count;
+    int row[COLOUR_MAX_ROWS];
+    int parity[COLOUR_MAX_ROWS]; // of the queen's column
+    uint16_t open[COLOUR_MAX_ROWS];
+};
+
+// A batch searches several sets of even columns together, each in a slot. A placement's label is
+// its slot's label, with the bit of each odd column that it takes flipped.
+struct colour_batch {
+    int slots;
+    uint16_t even_columns[MAX_SLOTS], labels[MAX_SLOTS];
+};
+
+struct placement_list {
+    size_t size;
+    struct buffer labels, paths[MAX_PATHS]; // of uint16_t
+};
+
+// What becomes of each placement. Exactly one of the first three is not NULL.
+struct colour_sink {
+    uint32_t *histogram;         // its label's entry goes up by one, and so does `sum`
+    const uint32_t *worth;       // its label's entry is added to `sum`
+    struct placement_list *list; // it is appended, labelled with its group, unless that is zero
+    const uint16_t *group_of;    // by label; if NULL, the label is the group
+    u128 sum;
+};
+
+// A light and a dark placement make a solution when their labels are equal.
+struct colour_pairing {
+    int n;
+    bool knights, conflicts;
+    const struct colour_rows *rows[2]; // the colour with fewer rows first
+    const struct placement_list *lists[2];
+    size_t group_count;
+    const uint32_t *weight; // by group
+};
+
+// A colour that is counted by bit planes.
+struct colour_planes {
+    struct colour_rows parts[2]; // its rows on even columns, and on odd ones
+    int even_columns;            // on the board
+    struct buffer tiers, block_starts;
+    size_t lanes;
+    struct buffer lane_of; // of uint32_t, by Z's place
+    struct buffer counts;  // of uint32_t: placements by slot, then by lane; 720^2 at most
+};
+
+// One worker's memory.
+struct colours_workspace {
+    struct colour_levels *levels; // these four are made by the kernel on first use
+    struct plane_tables *plane_tables;
+    struct pairer *pairer;
+    struct multiplier *multiplier;
+    struct buffer group_starts, by_group;
+    const atomic_bool *cancel;
+};
+
+// All return false when memory is short. Once cancelled, their results mean nothing.
+
+typedef bool search_colour_fn(struct colours_workspace *workspace, const struct colour_rows *rows,
+                              const struct colour_batch *batch, struct colour_sink *sink);
+
+// Takes every placement of the rows on odd columns. Its group is its Z's place, from 1.
+typedef bool lay_planes_fn(struct colours_workspace *workspace, struct colour_planes *planes,
+                           const struct placement_list *odd_parts, size_t z_count);
+
+// Takes placements of the rows on even columns, whose group is their slot, from 1. Sets the counts.
+typedef bool count_planes_fn(struct colours_workspace *workspace, struct colour_planes *planes,
+                             const struct placement_list *even_parts, int slots);
+
+// Adds the weights of the solutions to a count, or to the four rows of conflict statistics.
+typedef bool pair_colours_fn(struct colours_workspace *workspace,
+                             const struct colour_pairing *pairing, u128 *tally);
+
+struct colours_loops {
+    search_colour_fn *search_colour;
+    lay_planes_fn *lay_planes;
+    count_planes_fn *count_planes;
+    pair_colours_fn *pair_colours;
+};

@@ -1,0 +1,286 @@
+// Finds every placement of one colour's queens.
+//
+// A recursive search spends its time on mispredicted branches. This one keeps a stack of waiting
+// nodes for each depth, and takes a vector of them a step: each lane places a queen on its lowest
+// open square, and the children and the parents that have squares left are packed to the front.
+//
+// A node is its label and the open squares of every row still to fill, 16 bits each. That gives
+// twice the lanes of 32-bit diagonals, nodes shrink with depth, where most of them are, and a
+// child is dropped as soon as any row, not only the next, has no square left.
+#include "method/colours/loops/loops.h"
+#include "simd/vector.h"
+
+#include <stdlib.h>
+
+search_colour_fn KERNEL_NAME(search_colour);
+
+enum {
+    BATCH = 1024,
+    PAD = 64,
+    ROOM = BATCH + BATCH / 2 + PAD,
+};
+
+// Multiplying a queen's bit by these gives what it attacks in a later row: the low half of one
+// product is its column and its diagonal to the right, the high half of the other its left one.
+struct attack {
+    shorts rightward, leftward;
+};
+
+// A node's fields are ROOM apart, so that one pointer reaches them all.
+enum {
+    LABEL = 0,
+    PATH = ROOM,                    // the first of MAX_PATHS
+    OPEN = PATH + MAX_PATHS * ROOM, // this level's row, and then each later one
+    FIELDS_END = OPEN + COLOUR_MAX_ROWS * ROOM,
+};
+
+struct level {
+    struct attack attacks[COLOUR_MAX_ROWS]; // by how many rows later in the search
+    shorts flips_label;                     // all ones in a row whose queen is in an odd column
+    uint16_t nodes[FIELDS_END];
+    size_t size;
+};
+
+struct colour_levels {
+    struct colour_rows rows;
+    struct colour_sink *sink;
+    const atomic_bool *cancel;
+    bool out_of_memory;
+    struct level at[COLOUR_MAX_ROWS + 1]; // by queens placed; the last has whole placements
+};
+
+ALWAYS_INLINE int paths_for(int rows) { return (rows + ROWS_PER_PATH - 1) / ROWS_PER_PATH; }
+
+// What one step does with a vector of nodes.
+struct move {
+    shorts queen, others; // the lowest open square, and the rest
+    shorts child[COLOUR_MAX_ROWS];
+    struct short_choice alive, more; // the children, and the parents, that have squares left
+};
+
+ALWAYS_INLINE void plan_move(const struct level *level, const uint16_t *node, int rows,
+                             struct move *move) {
+    const shorts open = shorts_load(node + OPEN);
+    move->others = (shorts)(open & (open - 1));
+    shorts fewest = move->queen = open ^ move->others;
+#pragma GCC unroll 8
+    for (int r = 1; r < rows; r++) {
+        const shorts attacked = shorts_low_product(move->queen, level->attacks[r].rightward) |
+                                shorts_high_product(move->queen, level->attacks[r].leftward);
+        move->child[r] = (shorts)(shorts_load(node + OPEN + r * ROOM) & ~attacked);
+        fewest = shorts_min(fewest, move->child[r]);
+    }
+    move->alive = shorts_nonzero(fewest);
+    move->more = shorts_nonzero(move->others);
+}
+
+ALWAYS_INLINE void move_paths(const uint16_t *node, uint16_t *born, uint16_t *kept, int depth,
+                              const struct move *move) {
+    const int last = PATH + depth / ROWS_PER_PATH * ROOM, shift = depth % ROWS_PER_PATH * 4;
+    for (int field = PATH; field < last; field += ROOM) {
+        const shorts path = shorts_load(node + field);
+        shorts_pack(born + field, path, move->alive);
+        shorts_pack(kept + field, path, move->more);
+    }
+    const shorts path = shift ? shorts_load(node + last) : shorts_splat(0);
+    shorts_pack(born + last, (shorts)(path | shorts_bit_index(move->queen) << shift), move->alive);
+    shorts_pack(kept + last, path, move->more);
+}
+
+// Gives each node from `from` on one more child. `rows` is how many they still have to fill.
+ALWAYS_INLINE void step(struct level *level, int depth, size_t from, int rows, bool with_paths) {
+    uint16_t *const end = level->nodes + level->size;
+    uint16_t *kept = level->nodes + from, *born = level[1].nodes + level[1].size;
+    shorts_store(end + OPEN, shorts_splat(0));
+    for (const uint16_t *node = kept; node < end; node += SHORT_LANES) {
+        struct move move;
+        plan_move(level, node, rows, &move);
+        const shorts label = shorts_load(node + LABEL);
+        shorts_pack(kept + LABEL, label, move.more);
+        shorts_pack(kept + OPEN, move.others, move.more);
+#pragma GCC unroll 8
+        for (int r = 1; r < rows; r++)
+            shorts_pack(kept + OPEN + r * ROOM, shorts_load(node + OPEN + r * ROOM), move.more);
+        shorts_pack(born + LABEL, label ^ (move.queen & level->flips_label), move.alive);
+#pragma GCC unroll 8
+        for (int r = 1; r < rows; r++)
+            shorts_pack(born + OPEN + (r - 1) * ROOM, move.child[r], move.alive);
+        if (with_paths)
+            move_paths(node, born, kept, depth, &move);
+        born += move.alive.count;
+        kept += move.more.count;
+    }
+    level->size = (size_t)(kept - level->nodes);
+    level[1].size = (size_t)(born - level[1].nodes);
+}
+
+// The last row's nodes all have a child, so without paths the children need no packing.
+static void last_step(struct level *level, size_t from) {
+    uint16_t *const end = level->nodes + level->size;
+    uint16_t *kept = level->nodes + from, *born = level[1].nodes + level[1].size;
+    const shorts flips = level->flips_label;
+    level[1].size += level->size - from;
+    shorts_store(end + OPEN, shorts_splat(0));
+    for (const uint16_t *node = kept; node < end; node += SHORT_LANES, born += SHORT_LANES) {
+        const shorts label = shorts_load(node + LABEL), open = shorts_load(node + OPEN);
+        const shorts others = (shorts)(open & (open - 1));
+        const struct short_choice more = shorts_nonzero(others);
+        shorts_store(born + LABEL, label ^ ((open ^ others) & flips));
+        shorts_pack(kept + LABEL, label, more);
+        shorts_pack(kept + OPEN, others, more);
+        kept += more.count;
+    }
+    level->size = (size_t)(kept - level->nodes);
+}
+
+ALWAYS_INLINE void unrolled_step(struct level *level, int depth, size_t from, int rows,
+                                 bool with_paths) {
+    // clang-format off
+    switch (rows) {
+    case 1: step(level, depth, from, 1, with_paths); break;
+    case 2: step(level, depth, from, 2, with_paths); break;
+    case 3: step(level, depth, from, 3, with_paths); break;
+    case 4: step(level, depth, from, 4, with_paths); break;
+    case 5: step(level, depth, from, 5, with_paths); break;
+    case 6: step(level, depth, from, 6, with_paths); break;
+    case 7: step(level, depth, from, 7, with_paths); break;
+    default: step(level, depth, from, rows, with_paths);
+    }
+    // clang-format on
+}
+
+// Inlined into the recursion, these loops lose their registers.
+__attribute__((noinline)) static void any_step(struct level *level, int depth, size_t from,
+                                               int rows, bool with_paths) {
+    if (with_paths)
+        unrolled_step(level, depth, from, rows, true);
+    else if (rows == 1)
+        last_step(level, from);
+    else
+        unrolled_step(level, depth, from, rows, false);
+}
+
+static bool append_field(struct buffer *buffer, size_t size, const uint16_t *groups,
+                         const uint16_t *more, size_t count, size_t *new_size) {
+    if (!buffer_reserve(buffer, (size + count + PAD) * sizeof *more))
+        return false;
+    for (size_t at = 0; at < count; at += SHORT_LANES) {
+        const struct short_choice wanted = shorts_nonzero(shorts_load(groups + at));
+        shorts_pack((uint16_t *)buffer->data + size, shorts_load(more + at), wanted);
+        size += wanted.count;
+    }
+    *new_size = size;
+    return true;
+}
+
+static bool append_placements(struct colour_levels *levels, struct level *whole, size_t count) {
+    struct placement_list *const list = levels->sink->list;
+    const uint16_t *const group_of = levels->sink->group_of;
+    uint16_t *const groups = whole->nodes + LABEL;
+    if (group_of)
+#pragma GCC unroll 8
+        for (size_t i = 0; i < count; i++)
+            groups[i] = group_of[groups[i]];
+    shorts_store(groups + count, shorts_splat(0));
+    size_t size;
+    bool stored = append_field(&list->labels, list->size, groups, groups, count, &size);
+    for (int p = 0; stored && p < paths_for(levels->rows.count); p++)
+        stored = append_field(&list->paths[p], list->size, groups, whole->nodes + PATH + p * ROOM,
+                              count, &size);
+    list->size = stored ? size : list->size;
+    return stored;
+}
+
+static void deliver(struct colour_levels *levels) {
+    struct level *const whole = &levels->at[levels->rows.count];
+    struct colour_sink *const sink = levels->sink;
+    const size_t count = whole->size;
+    whole->size = 0;
+    if (sink->histogram) {
+        uint32_t *const histogram = sink->histogram;
+#pragma GCC unroll 8
+        for (size_t i = 0; i < count; i++)
+            histogram[whole->nodes[LABEL + i]]++;
+        sink->sum += count;
+    } else if (sink->worth) {
+        uint64_t sum = 0; // of ROOM 32-bit entries at most
+#pragma GCC unroll 8
+        for (size_t i = 0; i < count; i++)
+            sum += load_scalar(&sink->worth[whole->nodes[LABEL + i]]);
+        sink->sum += sum;
+    } else {
+        levels->out_of_memory |= !append_placements(levels, whole, count);
+    }
+}
+
+// Leaves fewer than half a batch waiting at this depth, so that the vectors stay full; or, when
+// draining, none here or below.
+static void work_down(struct colour_levels *levels, int depth, bool drain) {
+    struct level *const level = &levels->at[depth];
+    const int rows = levels->rows.count - depth;
+    const size_t enough = drain ? 1 : BATCH / 2;
+    if (rows == 0) {
+        if (level->size >= enough)
+            deliver(levels);
+        return;
+    }
+    while (level->size >= enough) {
+        const size_t from = level->size > BATCH ? level->size - BATCH : 0;
+        if (levels->out_of_memory || atomic_load_explicit(levels->cancel, memory_order_relaxed))
+            level->size = 0;
+        else
+            any_step(level, depth, from, rows, levels->sink->list);
+        assert(level[1].size + PAD <= ROOM);
+        if (level[1].size >= BATCH / 2)
+            work_down(levels, depth + 1, false);
+    }
+    if (drain)
+        work_down(levels, depth + 1, true);
+}
+
+static void describe_attacks(struct colour_levels *levels) {
+    const struct colour_rows *const rows = &levels->rows;
+    for (int depth = 0; depth < rows->count; depth++) {
+        struct level *const level = &levels->at[depth];
+        level->flips_label = shorts_splat(rows->parity[depth] ? UINT16_MAX : 0);
+        for (int later = depth + 1; later < rows->count; later++) {
+            const int apart = abs(rows->row[later] - rows->row[depth]);
+            const int skew = rows->parity[depth] - rows->parity[later];
+            const int right = (apart + skew) / 2, left = (apart - skew) / 2;
+            // Bit j attacks bit j in its own column, or along a diagonal that shifts by nothing.
+            const uint32_t unmoved = skew == 0 || left == 0;
+            level->attacks[later - depth] =
+                (struct attack){shorts_splat((uint16_t)(bit_at(right) | unmoved)),
+                                shorts_splat((uint16_t)bit_at(16 - left))};
+        }
+    }
+}
+
+bool KERNEL_NAME(search_colour)(struct colours_workspace *workspace, const struct colour_rows *rows,
+                                const struct colour_batch *batch, struct colour_sink *sink) {
+    if (!workspace->levels)
+        workspace->levels = allocate_aligned(sizeof(struct colour_levels));
+    struct colour_levels *const levels = workspace->levels;
+    if (!levels)
+        return false;
+    assert(rows->count <= COLOUR_MAX_ROWS && batch->slots <= MAX_SLOTS);
+    levels->rows = *rows;
+    levels->sink = sink;
+    levels->cancel = workspace->cancel;
+    levels->out_of_memory = false;
+    describe_attacks(levels);
+    struct level *const roots = &levels->at[0];
+    for (int slot = 0; slot < batch->slots; slot++) {
+        bool possible = true;
+        roots->nodes[LABEL + roots->size] = batch->labels[slot];
+        for (int r = 0; r < rows->count; r++) {
+            const uint16_t open =
+                rows->open[r] & (rows->parity[r] ? UINT16_MAX : batch->even_columns[slot]);
+            roots->nodes[OPEN + (size_t)r * ROOM + roots->size] = open;
+            possible &= open != 0;
+        }
+        roots->size += possible;
+    }
+    work_down(levels, 0, true);
+    return !levels->out_of_memory;
+}

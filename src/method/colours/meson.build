@@ -1,0 +1,15 @@
+sources += files(
+  'case.c',
+  'colours.c',
+  'histograms.c',
+  'pairs.c',
+  'plain.c',
+  'tuned.c',
+)
+hot_loops += files(
+  'loops/count_planes.c',
+  'loops/multiply_conflicts.c',
+  'loops/pair_colours.c',
+  'loops/search_colour.c',
+  'loops/table.c',
+)

@@ -1,0 +1,111 @@
+// What the two stages of listing halves share. list_halves.c explains them.
+#pragma once
+
+#include "method/halves/loops/loops.h"
+#include "simd/vector.h"
+
+enum {
+    SET_VECTORS = (ORDER_WORDS + WIDE_LANES - 1) / WIDE_LANES,
+    ROWS_PER_PART = 32 / COLUMN_BITS,
+    MAX_INNER_ROWS = HALF_MAX_ROWS - OUTER_ROWS,
+    SET_BYTES = sizeof(struct order_set),
+    BATCH = 128,
+    PAD = 16,  // for a vector that starts at the last item
+    BURST = 4, // orders expanded from a word without asking whether it has that many
+    MOST_WORDS = BATCH * ORDER_WORDS,
+    MOST_HALVES = MOST_WORDS * ORDERS_PER_WORD,
+};
+
+#define ORDER_BITS ((UINT64_C(1) << ORDERS_PER_WORD) - 1)
+
+_Static_assert(BATCH <= UINT8_MAX + 1, "stem_of_word has a byte for a stem");
+_Static_assert(MAX_INNER_ROWS <= 2 * ROWS_PER_PART, "a path has two parts");
+
+// Placements of the first few rows: the column of each, COLUMN_BITS a row, in two parts.
+struct paths {
+    uint32_t parts[2][BATCH * HALF_MAX_ROWS + PAD];
+};
+
+// What finishing a batch of stems needs. Indices into tables of sets are kept as byte offsets.
+struct stems {
+    uint32_t closed[OUTER_ROWS][BATCH]; // by rank: the outer rows shut to that column
+    uint32_t column[OUTER_ROWS][BATCH];
+    uint32_t columns[BATCH]; // the same, COLUMN_BITS each
+    uint32_t gap_pattern[BATCH], at_limit[BATCH];
+    uint32_t signature[2][BATCH];
+    uint32_t words_end[BATCH];
+};
+
+// The outer orders that keep a key within the limit, and those that take it to the limit.
+struct limit_sets {
+    struct order_set within, at;
+};
+
+struct lister {
+    struct half_request request;
+    const struct order_tables *tables;
+    const atomic_bool *cancel;
+    struct half_list *all, *tied;
+    bool out_of_memory;
+    int inner_rows;
+    uint32_t columns[HALF_MAX_ROWS], column_bits[HALF_MAX_ROWS]; // by rank; then zeros
+    bool any_never;
+    uint32_t never[32];          // by column: the outer rows that the request shuts
+    struct limit_sets limits[2]; // by whether the first queen is on the left
+
+    struct paths paths[MAX_INNER_ROWS + 1]; // by rows placed
+    struct stems stems;
+    uint64_t words[MOST_WORDS + PAD]; // the nonzero words of the stems' sets
+    uint8_t stem_of_word[MOST_WORDS + PAD];
+    uint32_t halves_before[MOST_WORDS + 1]; // by word
+    uint32_t half_ranks[MOST_HALVES + PAD], half_columns[MOST_HALVES + PAD];
+};
+
+// The state of the search after some rows, for a vector of paths.
+struct survey {
+    vec free;                  // columns
+    vec left, right;           // the next row's squares on used diagonals
+    vec right_reversed;        // bit 31 is column 0
+    vec next_leaps, far_leaps; // knight's moves into the next row, and the one after
+    vec near_columns;          // on the first queen's side of the middle
+    vec at_limit;              // all ones if the key so far equals the limit's
+    vec signature[2];
+};
+
+ALWAYS_INLINE struct survey survey_paths(const struct lister *lister, int rows, size_t at) {
+    const struct half_request *const request = &lister->request;
+    struct survey s = {.free = vec_splat(request->columns)};
+    const vec one = vec_splat(1), left_columns = vec_splat(low_bits(request->rows));
+    vec path = {0}, last = {0}, before_last = {0}, key = {0}, to_right = {0}, to_left = {0};
+    for (int row = 0; row < rows; row++, path >>= COLUMN_BITS) {
+        if (row % ROWS_PER_PART == 0)
+            path = vec_load(lister->paths[rows].parts[row / ROWS_PER_PART] + at);
+        before_last = last;
+        last = one << (path & 31);
+        s.free ^= last;
+        s.left = (s.left | last) >> 1;
+        s.right = (s.right | last) << 1;
+        s.right_reversed = (s.right_reversed | one << (~path & 31)) >> 1;
+        to_right |= last << (request->frame.first_distance + row);
+        to_left |= last >> (request->frame.first_distance + row);
+        if (row == 0)
+            s.near_columns = left_columns ^ vec_equal(last & left_columns, (vec){0});
+        key = key + key - vec_equal(last & s.near_columns, (vec){0});
+    }
+    if (request->knights) {
+        s.next_leaps = last << 2 | last >> 2 | before_last << 1 | before_last >> 1;
+        s.far_leaps = last << 1 | last >> 1;
+    }
+    if (request->keyed)
+        s.at_limit = vec_equal(key, vec_splat(request->key_limit >> (request->rows - rows)));
+    s.signature[0] = request->frame.bottom ? to_left : to_right;
+    s.signature[1] = request->frame.bottom ? to_right : to_left;
+    return s;
+}
+
+static inline bool limit_is_far(const struct lister *lister, int row) {
+    return has_bit(lister->request.key_limit, lister->request.rows - 1 - row);
+}
+
+// Appends the halves of a batch of stems to the lists.
+void KERNEL_NAME(finish_stems)(struct lister *lister, size_t from, size_t count);

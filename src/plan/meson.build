@@ -1,0 +1,5 @@
+sources += files(
+  'ledger.c',
+  'plan.c',
+  'sample.c',
+)

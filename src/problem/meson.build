@@ -1,0 +1,7 @@
+sources += files(
+  'codec.c',
+  'piece.c',
+  'problem.c',
+  'published.c',
+  'question.c',
+)

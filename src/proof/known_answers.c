@@ -1,0 +1,119 @@
+#include "proof/known_answers.h"
+
+#include "method/registry.h"
+#include "problem/published.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { CASES = 2 };
+
+// Counts a whole problem, and holds it against the published count, if there is one.
+static bool check_whole_count(const struct plan *plan, const struct kernel *kernel,
+                              struct error *error) {
+    const struct published published = published_count(&plan->problem);
+    if (!published.sequence)
+        return true;
+    const atomic_bool never = false;
+    const struct counter *const tuned = counter_of(plan->scheme.method, false);
+    void *const state =
+        tuned->create(&(struct counter_setup){&plan->problem, &never, plan->scheme, kernel, false});
+    if (!state)
+        return FAIL_MEMORY(error);
+    u128 tally[MAX_TALLY] = {0};
+    bool counted = true;
+    for (uint64_t index = 0; counted && index < plan->cases; index++)
+        counted = tuned->add_case(state, index, tally);
+    tuned->destroy(state);
+    if (!counted)
+        return FAIL_MEMORY(error);
+    const u128 found = tally_count(&plan->problem, tally);
+    return found == published.count * plan->divisor ||
+           FAIL(error, EXIT_DISAGREEMENT, "%s on the %s kernel miscounts %s: %s, not %s",
+                plan->scheme.method->name, kernel->name, describe_problem(&plan->problem).text,
+                decimal(found / plan->divisor).digits, decimal(published.count).digits);
+}
+
+static bool compare_cases(const struct plan *plan, const struct kernel *kernel, void *tuned,
+                          void *plain, struct error *error) {
+    static const u128 nothing[MAX_TALLY];
+    const struct method *const method = plan->scheme.method;
+    int wanted = CASES;
+    for (uint64_t place = 0; place < plan->cases && wanted > 0; place++) {
+        const uint64_t index = shuffled_case(plan, place);
+        u128 found[MAX_TALLY] = {0}, expected[MAX_TALLY] = {0};
+        if (!counter_of(method, false)->add_case(tuned, index, found) ||
+            !counter_of(method, true)->add_case(plain, index, expected))
+            return FAIL_MEMORY(error);
+        if (memcmp(found, expected, sizeof found) != 0)
+            return FAIL(error, EXIT_DISAGREEMENT,
+                        "%s on the %s kernel miscounts case %" PRIu64 " of %s", method->name,
+                        kernel->name, index, describe_problem(&plan->problem).text);
+        wanted -= memcmp(expected, nothing, sizeof nothing) != 0;
+    }
+    return true;
+}
+
+// Holds the first few cases that are not empty against the method's plain counter.
+static bool check_cases(const struct plan *plan, const struct kernel *kernel, struct error *error) {
+    const atomic_bool never = false;
+    const struct counter_setup setup = {&plan->problem, &never, plan->scheme, kernel, true};
+    const struct counter *const counters[] = {counter_of(plan->scheme.method, false),
+                                              counter_of(plan->scheme.method, true)};
+    void *const states[] = {counters[0]->create(&setup), counters[1]->create(&setup)};
+    const bool ok = states[0] && states[1]
+                        ? compare_cases(plan, kernel, states[0], states[1], error)
+                        : FAIL_MEMORY(error);
+    for (int i = 0; i < 2; i++)
+        if (states[i])
+            counters[i]->destroy(states[i]);
+    return ok;
+}
+
+// The same piece, board and question, for n pieces on an empty board of another size.
+static struct plan resized(const struct problem *problem, struct scheme scheme, int n) {
+    struct problem other = usual_problem(n, problem->piece);
+    other.board = problem->board;
+    other.question = problem->question;
+    return make_plan(&other, scheme);
+}
+
+static bool check_like(const struct problem *problem, struct scheme scheme, bool thorough,
+                       const struct kernel *kernel, struct error *error) {
+    const struct known_answers sizes = scheme.method->known_answers(problem, thorough);
+    const struct plan whole = resized(problem, scheme, sizes.whole);
+    const struct plan larger = resized(problem, scheme, sizes.cases);
+    return check_whole_count(&whole, kernel, error) && check_cases(&larger, kernel, error);
+}
+
+bool check_before_work(const struct plan *plan, const struct kernel *kernel, struct error *error) {
+    return check_like(&plan->problem, plan->scheme, false, kernel, error);
+}
+
+bool check_method(const struct method *method, const struct kernel *kernel, struct error *error) {
+    static const struct {
+        struct piece piece;
+        enum board board;
+        const struct question *question;
+    } kinds[] = {
+        {{1, 2, false}, BOARD_FLAT, &count_question},
+        {{1, 2, false}, BOARD_FLAT, &conflicts_question},
+        {{0, 0, false}, BOARD_FLAT, &count_question},
+        {{0, 0, false}, BOARD_FLAT, &conflicts_question},
+        {{0, 0, false}, BOARD_FLAT, &symmetric_question},
+        {{0, 0, false}, BOARD_TORUS, &count_question},
+        {{2, 5, false}, BOARD_FLAT, &count_question},
+        {{1, 4, true}, BOARD_FLAT, &count_question},
+    };
+    for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++)
+        for (int n = 22; n <= 23; n++) { // even and odd boards take different paths
+            struct problem problem = usual_problem(n, kinds[kind].piece);
+            problem.board = kinds[kind].board;
+            problem.question = kinds[kind].question;
+            for (enum variant variant = VARIANT_FIRST;
+                 can_answer(method, &problem) && variant <= method->last_variant; variant++)
+                if (!check_like(&problem, newest_scheme(method, variant), true, kernel, error))
+                    return false;
+        }
+    return true;
+}

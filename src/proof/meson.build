@@ -1,0 +1,5 @@
+sources += files(
+  'classes.c',
+  'known_answers.c',
+  'result.c',
+)

@@ -1,0 +1,10 @@
+sources += files(
+  'crew.c',
+  'job.c',
+  'master.c',
+  'run.c',
+  'schedule.c',
+  'signals.c',
+  'trial.c',
+  'worker.c',
+)

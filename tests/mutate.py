@@ -1,0 +1,63 @@
+#!/usr/bin/env python3
+"""Plants a fault in each hot loop, one at a time, and says whether the quick tests notice.
+
+    tests/mutate.py [WORD...]      only the faults in files whose path has one of the words
+
+It works on a copy of the tree. The faults are in fixtures/faults/METHOD.tsv: a file, some text that
+stands once in it, and what takes its place.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def passes(*command: object, **env: str) -> bool:
+    words = list(map(str, command))
+    done = subprocess.run(words, capture_output=True, env={**os.environ, **env}, check=False)
+    return done.returncode == 0
+
+
+def is_noticed(tree: Path, method: str) -> bool:
+    """By the method's unit tests, or else by any other quick test."""
+    build = tree / "build"
+    if not passes("ninja", "-C", build, f"tests/test_{method}"):
+        sys.exit("the fault does not compile")
+    # Without forks, Check stops at the first failure.
+    return not passes("timeout", 900, build / "tests" / f"test_{method}", CK_FORK="no") or (
+        not passes("meson", "test", "-C", build, "--suite", "cli", "--maxfail", 1)
+    )
+
+
+def main() -> None:
+    noticed = planted = 0
+    with tempfile.TemporaryDirectory() as folder:
+        tree = Path(folder) / "tree"
+        shutil.copytree(ROOT, tree, ignore=shutil.ignore_patterns("build*", ".git"))
+        if not passes("meson", "setup", tree / "build", tree, "-Doptimization=2"):
+            sys.exit("the copy cannot be built")
+        for table in sorted((ROOT / "tests" / "fixtures" / "faults").iterdir()):
+            for line in table.read_text().splitlines():
+                name, sound, faulty = line.split("\t")
+                path = tree / "src" / name
+                if not any(word in name for word in sys.argv[1:] or [""]):
+                    continue
+                text = path.read_text()
+                if text.count(sound) != 1:
+                    sys.exit(f"{name} does not have this once: {sound}")
+                path.write_text(text.replace(sound, faulty))
+                found = is_noticed(tree, table.stem)
+                path.write_text(text)
+                noticed, planted = noticed + found, planted + 1
+                print("noticed" if found else "MISSED ", name, faulty, flush=True)
+    print(f"{noticed} of {planted} faults were noticed")
+    sys.exit(noticed < planted)
+
+
+if __name__ == "__main__":
+    main()

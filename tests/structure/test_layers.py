@@ -1,0 +1,64 @@
+"""The rules of docs/architecture.md, read off the sources and the compiled objects."""
+
+import graphlib
+import re
+import subprocess
+import unittest
+
+from harness import BUILD, ROOT
+
+SOURCE = ROOT / "src"
+LAYERS = "base simd problem formation method plan checkpoint proof run cluster cli manual api"
+FILES = {str(path.relative_to(SOURCE)): path.read_text() for path in SOURCE.rglob("*.[ch]")}
+METHODS = [path.name for path in (SOURCE / "method").iterdir() if path.is_dir()]
+
+
+def includes(name):
+    return re.findall(r'#include "(.*)"', FILES[name])
+
+
+def symbols(path, *options):
+    listing = subprocess.run(["nm", *options, path], capture_output=True, text=True, check=True)
+    return {line.split()[-1] for line in listing.stdout.splitlines()}
+
+
+def objects():
+    return [path for path in (BUILD / "src").rglob("*.c.o") if "avx" not in str(path.parent)]
+
+
+class Layers(unittest.TestCase):
+    def test_a_folder_uses_only_those_before_it(self):
+        rank = LAYERS.split().index
+        for name in FILES:
+            for header in includes(name):
+                self.assertLessEqual(rank(header.split("/")[0]), rank(name.split("/")[0]), name)
+
+    def test_no_files_call_each_other_in_a_circle(self):
+        home = {
+            symbol: path
+            for path in objects()
+            for symbol in symbols(path, "--defined-only", "--extern-only")
+        }
+        # A table of functions, or of methods, is data, and calls nothing.
+        tables = re.compile(r"_(command|method|tuned|plain)$")
+        calls = {
+            path: {home[s] for s in symbols(path, "-u") if s in home and not tables.search(s)}
+            for path in objects()
+        }
+        self.assertGreater(sum(map(len, calls.values())), 100)
+        graphlib.TopologicalSorter(calls).prepare()
+
+    def test_no_code_outside_the_methods_knows_one_from_another(self):
+        names = "|".join(METHODS)
+        for name, text in FILES.items():
+            if name.count("/") < 2 or not name.startswith("method/"):
+                self.assertNotRegex(text, rf'method/({names})/|\b({names})_\w|"({names})"', name)
+
+    def test_only_the_command_line_prints(self):
+        for name, text in FILES.items():
+            if not name.startswith(("cli/", "manual/")):
+                self.assertNotRegex(text, r"\b(stdout|stderr)\b[,)]|\b(printf|puts|say)\(", name)
+
+    def test_only_one_folder_knows_mpi(self):
+        folders = {name.split("/")[0] for name, text in FILES.items() if "<mpi" in text}
+        self.assertEqual(folders, {"cluster"})

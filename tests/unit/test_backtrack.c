@@ -1,0 +1,96 @@
+#include "method/backtrack/backtrack.h"
+#include "oracle.h"
+
+#include <string.h>
+
+#define FIRST ((struct scheme){&backtrack_method, 1, VARIANT_FIRST})
+
+static struct piece random_piece(struct random *random) {
+    const int far = 1 + random_below(random, LONGEST_LEAP);
+    return far == 1
+               ? QUEEN
+               : (struct piece){1 + random_below(random, far - 1), far, random_below(random, 2)};
+}
+
+// Holds every case against the plain counter, and adds them up.
+static u128 count_every_case(struct scheme scheme, const struct problem *problem) {
+    const atomic_bool never = false;
+    const struct counter_setup setup = {.problem = problem, .cancel = &never, .scheme = scheme};
+    void *const tuned = backtrack_tuned.create(&setup), *const plain =
+                                                            backtrack_plain.create(&setup);
+    ck_assert(tuned && plain);
+    u128 found[MAX_TALLY] = {0}, expected[MAX_TALLY] = {0};
+    bool alike = true;
+    for (uint64_t index = backtrack_method.size(problem, scheme).cases; alike && index-- > 0;)
+        alike = backtrack_tuned.add_case(tuned, index, found) &&
+                backtrack_plain.add_case(plain, index, expected) &&
+                memcmp(found, expected, sizeof found) == 0;
+    ck_assert_msg(alike, "the counters differ on %s", describe_problem(problem).text);
+    backtrack_tuned.destroy(tuned);
+    backtrack_plain.destroy(plain);
+    return tally_count(problem, found);
+}
+
+static unsigned one(const struct placement *solution) { return solution != NULL; }
+
+START_TEST(any_piece_on_any_board_agrees_with_the_referee) {
+    struct random random = random_stream(_i);
+    struct problem problem = usual_problem(_i % 4 ? 9 + _i % 4 : 13, random_piece(&random));
+    problem.board = _i % 4 ? BOARD_FLAT : BOARD_TORUS;
+    for (int marks = _i % 3 * 4; marks > 0; marks--)
+        problem.blocked[random_below(&random, problem.n)] |=
+            bit_at_64(random_below(&random, problem.n));
+    if (_i % 5 < 2)
+        problem.given[random_below(&random, problem.n)] =
+            bit_at_64(random_below(&random, problem.n));
+    const u128 found = count_every_case(FIRST, &problem);
+    ASSERT_COUNT(found, weigh_solutions(&problem, one));
+}
+END_TEST
+
+START_TEST(the_counters_agree_on_every_question_and_on_fewer_pieces) {
+    struct random random = random_stream(_i);
+    struct problem problem = usual_problem(12 + _i / 3 % 2, _i < 6 ? QUEEN : random_piece(&random));
+    if (_i % 3 == 0) {
+        problem.n -= 4;
+        problem.pieces = 3 + random_below(&random, 3);
+        problem.board = random_below(&random, 2) ? BOARD_TORUS : BOARD_FLAT;
+        problem.given[random_below(&random, problem.n)] = (uint64_t)random_below(&random, 3);
+    } else {
+        problem.question = _i % 3 == 1 ? &symmetric_question : &conflicts_question;
+    }
+    ck_assert(count_every_case(FIRST, &problem) > 0 || _i >= 6);
+}
+END_TEST
+
+// Column 2 * row mod 37 solves the torus, and so the flat board.
+START_TEST(the_widest_board_uses_its_last_rows_and_columns) {
+    struct problem problem = usual_problem(MAX_N, QUEEN);
+    problem.board = _i ? BOARD_TORUS : BOARD_FLAT;
+    for (int row = 0; row < MAX_N; row++)
+        problem.given[row] = row % 3 || row < 6 ? bit_at_64(2 * row % MAX_N) : 0;
+    struct rules rules;
+    work_out_rules(&problem, &rules);
+    const u128 found = search_placements(&(struct search){.rules = &rules});
+    ck_assert(found > 0);
+    ASSERT_COUNT(found, weigh_solutions(&problem, one));
+}
+END_TEST
+
+static uint64_t meaning(const struct problem *problem, struct scheme scheme, uint64_t index) {
+    const struct opening opening = backtrack_opening(problem, scheme.variant, index);
+    uint64_t print = opening.weight;
+    for (int row = 0; opening.weight && row < opening.rows; row++)
+        print = scramble(print + (uint64_t)(opening.placement.column[row] + 1));
+    return print;
+}
+
+START_TEST(released_plans_are_unchanged) { assert_released_plans(&backtrack_method, meaning); }
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, released_plans_are_unchanged);
+    ADD_LONG_LOOP(tests, any_piece_on_any_board_agrees_with_the_referee, 0, 60);
+    ADD_LONG_LOOP(tests, the_counters_agree_on_every_question_and_on_fewer_pieces, 0, 24);
+    tcase_add_loop_test(tests, the_widest_board_uses_its_last_rows_and_columns, 0, 2);
+}
