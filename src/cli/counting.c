@@ -58,6 +58,8 @@ static struct path checkpoint_name(const struct options *options, const struct p
     APPEND(name.text, "sqmpi-%s", problem_stem(problem).text);
     if (options->method && !problem->question->symmetric)
         APPEND(name.text, "-%s", options->method->name);
+    if (options->double_check)
+        APPEND(name.text, "-double-check");
     if (is_partial(options))
         APPEND(name.text, "-shard-%" PRIu32 "-of-%" PRIu32, options->shard.index,
                options->shard.count);
@@ -107,6 +109,7 @@ bool count_problem(struct cli *cli, const struct problem *problem, struct counte
     *counted = (struct counted){.checkpoint = checkpoint_name(options, problem)};
     struct run_request request = {
         .problem = *problem,
+        .variant = options->double_check ? VARIANT_SECOND : VARIANT_FIRST,
         .isa = options->isa,
         .threads = options->threads,
         .shard = is_partial(options) ? options->shard : (struct shard){0, 1},

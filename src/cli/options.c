@@ -14,11 +14,11 @@ static bool set_n(struct options *options, const char *value, struct error *erro
 }
 
 static bool set_piece(struct options *options, const char *value, struct error *error) {
-    int choice;
+    struct error cause;
     options->piece_given = true;
-    return (parse_choice(value, "", "queen|queens|superqueens|amazon|amazons", &choice, error) ||
-            parse_choice(value, "--piece", "superqueen|queen", &choice, error)) &&
-           piece_named(value, &options->piece, error);
+    return piece_named(value, &options->piece, &cause) ||
+           FAIL(error, EXIT_USAGE, "--piece cannot be '%s': %s", excerpt(value).text,
+                cause.message);
 }
 
 static struct short_text method_choices(void) {
@@ -128,6 +128,7 @@ static bool set_shard(struct options *options, const char *value, struct error *
         return options->field = true;                                                              \
     }
 FLAG(no_checkpoint)
+FLAG(double_check)
 FLAG(all)
 FLAG(fundamental)
 FLAG(json)
@@ -143,8 +144,13 @@ FLAG(version)
 static const struct option table[] = {
     {"size", 'n', VALUE_TEXT, "N", BOARD_WORK, set_n,
      "The board is N x N, from 1 to 32. A count also takes a range, A..B."},
-    {"piece", 0, VALUE_CHOICE, "superqueen|queen", BOARD_WORK, set_piece,
-     "A superqueen, or amazon, also moves as a knight. It is the default, except for conflicts."},
+    {"piece", 0, VALUE_CHOICE, "superqueen|queen|queen+leaper:R,S|queen+rider:R,S", BOARD_WORK,
+     set_piece,
+     "A superqueen, or amazon, also moves as a knight. It is the default, except for conflicts. A "
+     "leaper also leaps R rows and S columns, or the reverse, and a rider repeats that leap. R and "
+     "S differ, and are 1 to 6."},
+    {"double-check", 0, VALUE_NONE, NULL, PLANS, set_double_check,
+     "Count by the method's second plan, in a checkpoint of its own, and compare with the first."},
     {"board", 0, VALUE_CHOICE, BOARDS, BOARD_WORK, set_board,
      "On the torus every move wraps, the knight's too."},
     {"pieces", 'k', VALUE_TEXT, "K", PLANS | FOR(LIST), set_pieces,

@@ -57,7 +57,7 @@ struct options {
     int engaged;       // -1
     int cores, sample;
     int seed; // -1
-    bool all, fundamental, json, quiet, help, version;
+    bool double_check, all, fundamental, json, quiet, help, version;
 };
 
 #define EVERY_COMMAND UINT32_MAX

@@ -4,11 +4,16 @@
 
 #include <unistd.h>
 
+static int largest_n(const struct options *options) {
+    const bool counts = options->command == COMMAND_COUNT || options->command == COMMAND_ESTIMATE;
+    return counts && (options->board == BOARD_TORUS || options->piece.rides) ? MAX_N : USUAL_MAX_N;
+}
+
 static bool no_n(struct error *error) {
     return FAIL(error, EXIT_USAGE, "N is missing: try `sqmpi -n 12`, or `sqmpi --help`");
 }
 
-static bool read_only_line(struct line_reader *reader, int least, struct range *range,
+static bool read_only_line(struct line_reader *reader, int least, int most, struct range *range,
                            struct error *error) {
     bool found = false;
     enum line_outcome outcome;
@@ -21,7 +26,7 @@ static bool read_only_line(struct line_reader *reader, int least, struct range *
             return FAIL(error, EXIT_USAGE,
                         "stdin, line %ld: '%s' follows N; give one N, or a range like 10..16",
                         reader->number, excerpt(text).text);
-        if (!parse_range(text, least, range, &cause))
+        if (!parse_range(text, least, most, range, &cause))
             return FAIL(error, EXIT_USAGE, "stdin, line %ld: %s", reader->number, cause.message);
         found = true;
     }
@@ -32,7 +37,7 @@ static bool read_from_stdin(struct cli *cli, int least, struct range *range, str
     if (reaches_terminal(&cli->launcher, STDIN_FILENO))
         return no_n(error);
     struct line_reader reader = {.file = stdin, .name = "stdin"};
-    if (!read_only_line(&reader, least, range, error))
+    if (!read_only_line(&reader, least, largest_n(&cli->options), range, error))
         return false;
     APPEND(cli->n_from_stdin, range->is_range ? "%d..%d" : "%d", range->first, range->last);
     return true;
@@ -44,7 +49,7 @@ bool read_range(struct cli *cli, int least, struct range *range, struct error *e
         return FAIL(error, EXIT_USAGE, "unexpected argument '%s': N is already given",
                     excerpt(options->operands[!options->n]).text);
     const char *const text = options->n ? options->n : options->operands[0];
-    return text ? parse_range(text, least, range, error)
+    return text ? parse_range(text, least, largest_n(options), range, error)
                 : read_from_stdin(cli, least, range, error);
 }
 

@@ -33,7 +33,7 @@ bool parse_number(const char *text, const char *what, uint64_t least, uint64_t m
                 most, excerpt(text).text);
 }
 
-bool parse_range(const char *text, int least, struct range *range, struct error *error) {
+bool parse_range(const char *text, int least, int most, struct range *range, struct error *error) {
     const char *cursor = text;
     uint64_t first = 0, last;
     bool sound = take_number(&cursor, &first);
@@ -43,10 +43,11 @@ bool parse_range(const char *text, int least, struct range *range, struct error 
         cursor += 2;
         sound = take_number(&cursor, &last);
     }
-    if (!sound || *cursor || first < (uint64_t)least || first > USUAL_MAX_N || last > USUAL_MAX_N)
+    if (!sound || *cursor || first < (uint64_t)least || first > (uint64_t)most ||
+        last > (uint64_t)most)
         return FAIL(error, EXIT_USAGE,
                     "N must be a whole number from %d to %d, or a range like 10..16, not '%s'",
-                    least, USUAL_MAX_N, excerpt(text).text);
+                    least, most, excerpt(text).text);
     if (first > last)
         return FAIL(error, EXIT_USAGE, "the range '%s' runs backwards", excerpt(text).text);
     *range = (struct range){(int)first, (int)last, is_range};

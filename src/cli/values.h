@@ -12,8 +12,8 @@ struct range {
     bool is_range; // even if it has one member
 };
 
-// N, or A..B. A board's size is `least` to USUAL_MAX_N.
-bool parse_range(const char *text, int least, struct range *range, struct error *error);
+// N, or A..B. A board's size is `least` to `most`.
+bool parse_range(const char *text, int least, int most, struct range *range, struct error *error);
 
 // 0.5s, 15m, 23h30m, 2d; or as Slurm writes them: 59:30, 23:30:00, 1-12, 1-12:00, 1-12:00:00.
 bool parse_duration(const char *text, const char *what, double *seconds, struct error *error);

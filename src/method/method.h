@@ -65,6 +65,10 @@ struct method {
     struct plan_size (*size)(const struct problem *problem, struct scheme scheme);
     // Unless `thorough`, the checks must take no more than some milliseconds.
     struct known_answers (*known_answers)(const struct problem *problem, bool thorough);
+    // For the check before a job. Blocks squares of the job's own problem, so that the case which
+    // it returns is not empty, reaches the code of a record run, and takes both counters under half
+    // a second together. NULL if the known answers reach all of that code.
+    uint64_t (*rehearsal)(struct problem *problem, struct scheme scheme);
     const struct counter *tuned;
     // Scalar, and shares no counting code with the tuned counter.
     const struct counter *plain;

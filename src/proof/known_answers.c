@@ -34,7 +34,24 @@ static bool check_whole_count(const struct plan *plan, const struct kernel *kern
                 decimal(found / plan->divisor).digits, decimal(published.count).digits);
 }
 
-static bool compare_cases(const struct plan *plan, const struct kernel *kernel, void *tuned,
+// Counts a case on a counter of its own.
+static bool count_once(const struct counter_setup *setup, bool plain, uint64_t index,
+                       u128 tally[MAX_TALLY]) {
+    const struct counter *const counter = counter_of(setup->scheme.method, plain);
+    void *const state = counter->create(setup);
+    const bool counted = state && counter->add_case(state, index, tally);
+    if (state)
+        counter->destroy(state);
+    return counted;
+}
+
+static bool miscounts(const struct counter_setup *setup, uint64_t index, struct error *error) {
+    return FAIL(error, EXIT_DISAGREEMENT, "%s on the %s kernel miscounts case %" PRIu64 " of %s",
+                setup->scheme.method->name, setup->kernel->name, index,
+                describe_problem(setup->problem).text);
+}
+
+static bool compare_cases(const struct plan *plan, const struct counter_setup *setup, void *tuned,
                           void *plain, struct error *error) {
     static const u128 nothing[MAX_TALLY];
     const struct method *const method = plan->scheme.method;
@@ -46,9 +63,7 @@ static bool compare_cases(const struct plan *plan, const struct kernel *kernel, 
             !counter_of(method, true)->add_case(plain, index, expected))
             return FAIL_MEMORY(error);
         if (memcmp(found, expected, sizeof found) != 0)
-            return FAIL(error, EXIT_DISAGREEMENT,
-                        "%s on the %s kernel miscounts case %" PRIu64 " of %s", method->name,
-                        kernel->name, index, describe_problem(&plan->problem).text);
+            return miscounts(setup, index, error);
         wanted -= memcmp(expected, nothing, sizeof nothing) != 0;
     }
     return true;
@@ -62,12 +77,35 @@ static bool check_cases(const struct plan *plan, const struct kernel *kernel, st
                                               counter_of(plan->scheme.method, true)};
     void *const states[] = {counters[0]->create(&setup), counters[1]->create(&setup)};
     const bool ok = states[0] && states[1]
-                        ? compare_cases(plan, kernel, states[0], states[1], error)
+                        ? compare_cases(plan, &setup, states[0], states[1], error)
                         : FAIL_MEMORY(error);
     for (int i = 0; i < 2; i++)
         if (states[i])
             counters[i]->destroy(states[i]);
     return ok;
+}
+
+// Holds a case of the plan's own board, cut down to size, against the plain counter.
+static bool rehearse(const struct plan *plan, const struct kernel *kernel, struct error *error) {
+    enum { SMALLEST_WORTH_IT = 22 }; // the known answers take the same paths as smaller boards
+    if (!plan->scheme.method->rehearsal || plan->problem.n < SMALLEST_WORTH_IT)
+        return true;
+    const atomic_bool never = false;
+    struct problem problem = plan->problem;
+    const uint64_t index = plan->scheme.method->rehearsal(&problem, plan->scheme);
+    struct counter_setup setup = {&problem, &never, plan->scheme, kernel, false};
+    u128 expected[MAX_TALLY] = {0};
+    if (!count_once(&setup, true, index, expected))
+        return FAIL_MEMORY(error);
+    for (int stress = 0; stress < 2; stress++) {
+        u128 found[MAX_TALLY] = {0};
+        setup.stress = stress;
+        if (!count_once(&setup, false, index, found))
+            return FAIL_MEMORY(error);
+        if (memcmp(found, expected, sizeof found) != 0)
+            return miscounts(&setup, index, error);
+    }
+    return true;
 }
 
 // The same piece, board and question, for n pieces on an empty board of another size.
@@ -87,7 +125,8 @@ static bool check_like(const struct problem *problem, struct scheme scheme, bool
 }
 
 bool check_before_work(const struct plan *plan, const struct kernel *kernel, struct error *error) {
-    return check_like(&plan->problem, plan->scheme, false, kernel, error);
+    return check_like(&plan->problem, plan->scheme, false, kernel, error) &&
+           rehearse(plan, kernel, error);
 }
 
 bool check_method(const struct method *method, const struct kernel *kernel, struct error *error) {

@@ -4,7 +4,7 @@
 
 #include "plan/plan.h"
 
-// On boards that take the same paths as the plan's. It takes some milliseconds.
+// On small boards, and on a case of the plan's own. It takes under a second.
 bool check_before_work(const struct plan *plan, const struct kernel *kernel, struct error *error);
 
 // On every kind of problem that the method can answer, by each of its plans.

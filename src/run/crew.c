@@ -9,6 +9,7 @@
 #include "base/host.h"
 #include "method/registry.h"
 #include "proof/known_answers.h"
+#include "run/threads.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -77,18 +78,6 @@ static void *work(void *argument) {
     return NULL;
 }
 
-// Alone, a process takes every core that it may run on. A launcher often lets each rank run on a
-// whole socket that other ranks share, so there it takes only what Slurm has granted.
-static int default_threads(const struct link *link) {
-    const char *granted = getenv("SLURM_CPUS_PER_TASK");
-    u128 threads = 1;
-    if (!link->launched)
-        threads = (u128)allowed_cores();
-    else if (granted && !scan_decimal(&granted, &threads))
-        threads = 1;
-    return threads < 1 ? 1 : threads > MAX_THREADS ? MAX_THREADS : (int)threads;
-}
-
 static double worker_memory(const struct job *job) {
     const struct counter *const counter = counter_of(job->plan.scheme.method, job->plain);
     return (double)counter->memory_needed(&job->plan.problem);
@@ -143,9 +132,7 @@ static int start_threads(struct crew *crew, int threads) {
 }
 
 struct crew *crew_start(const struct job *job, const struct link *link, struct error *error) {
-    int threads = job->threads ? job->threads : default_threads(link);
-    if ((uint32_t)threads > job->plan.units)
-        threads = (int)job->plan.units;
+    const int threads = choose_threads(job, link);
     const struct kernel *const kernel = choose_kernel(job->isa, error);
     if (!kernel || !fits_in_memory(job, threads, link->ranks_on_node, error) ||
         (!job->plain && !check_before_work(&job->plan, kernel, error)))

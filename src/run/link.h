@@ -18,6 +18,8 @@ enum tag {
     TAG_RECORDS, // finished units
     TAG_SIGNAL,  // the stop signal that it caught
     TAG_BYE,
+    // From the link itself, where MPI can tell: the peer has died. What is sent to it is dropped.
+    TAG_DEAD,
 };
 
 // Small enough for MPI to deliver without the sender's help, so that a rank that stalls cannot

@@ -141,6 +141,8 @@ static bool direct(struct master *master, struct error *error) {
             ending->stopped_by = stop_signal_name(stop_signal());
         else if (wall_seconds() >= assignment->deadline)
             ending->stopped_by = "the time limit";
+        else if (assignment->cancel && atomic_load(assignment->cancel))
+            ending->stopped_by = "the caller";
         if (ending->stopped_by)
             return true;
         if (!hear_crew(master, more_waiting ? 0 : nap, error) ||

@@ -12,7 +12,8 @@ struct assignment {
     struct job job;
     const uint32_t *units;
     size_t unit_count;
-    double deadline; // by wall_seconds()
+    double deadline;           // by wall_seconds()
+    const atomic_bool *cancel; // may be NULL
     void *context;
     // Called once this process is known to be fit for the job. May be NULL.
     bool (*on_start)(void *context, int own_threads, struct error *error);

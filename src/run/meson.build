@@ -5,6 +5,7 @@ sources += files(
   'run.c',
   'schedule.c',
   'signals.c',
+  'threads.c',
   'trial.c',
   'worker.c',
 )

@@ -49,7 +49,7 @@ static bool open_ledger(struct run *run, struct error *error) {
         const struct plan plan = make_plan(
             &request->problem,
             newest_scheme(request->method ? request->method : fastest_method(&request->problem),
-                          VARIANT_FIRST));
+                          request->variant));
         return ledger_create(&run->ledger, &plan, error);
     }
     struct contents contents;
@@ -165,6 +165,7 @@ static bool count_missing(struct run *run, struct link *link, struct error *erro
         .units = missing,
         .unit_count = count,
         .deadline = request->deadline,
+        .cancel = request->cancel,
         .context = run,
         .on_start = on_start,
         .on_record = on_record,

@@ -11,6 +11,8 @@ struct shard {
 struct run_request {
     struct problem problem;
     const struct method *method; // NULL for the checkpoint's, or else the fastest
+    enum variant variant;
+    const atomic_bool *cancel; // may be NULL; setting it stops the run as a signal would
     enum isa isa;
     int threads; // zero for the default
     struct shard shard;

@@ -186,7 +186,7 @@ class Manual(Case):
 
     def test_completion(self):
         self.assertEqual(self.complete("cl"), ["classes"])
-        self.assertEqual(self.complete("-n", "8", "--piece", "q"), ["queen"])
+        self.assertEqual(self.complete("-n", "8", "--piece", "s"), ["superqueen"])
         self.assertEqual(self.complete("--board", "="), ["plain", "torus"])
         self.assertEqual(self.complete("verify", "--s"), ["--sample", "--seed"])
 

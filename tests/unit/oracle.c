@@ -3,6 +3,7 @@
 #include "plan/plan.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -212,12 +213,13 @@ void assert_pinned_case(struct scheme scheme, struct piece piece, struct pinned_
 }
 
 void assert_released_plans(const struct method *method, case_meaning *meaning) {
-    FILE *const file = fopen(FIXTURES "/plans.tsv", "re");
+    char path[PATH_MAX] = "";
+    APPEND(path, "%s/plans/%s.tsv", FIXTURES, method->name);
+    FILE *const file = fopen(path, "re");
     ck_assert_ptr_nonnull(file);
     int checked = 0;
     for (char line[512]; fgets(line, sizeof line, file);) {
-        if (strcmp(field_of(line, "method").text, method->name) != 0)
-            continue;
+
         const uint64_t expected = strtoull(strrchr(line, '\t'), NULL, 16);
         for (char *tab; (tab = strchr(line, '\t'));)
             *tab = '\n';

@@ -47,6 +47,6 @@ void assert_pinned_case(struct scheme scheme, struct piece piece, struct pinned_
 // What a case stands for, as a number.
 typedef uint64_t case_meaning(const struct problem *problem, struct scheme scheme, uint64_t index);
 
-// Holds a method's plans against their lines in fixtures/plans.tsv. The fingerprint there covers
-// the number of cases, and for 4096 places in the shuffle the case and its meaning.
+// Holds a method's plans against fixtures/plans/METHOD.tsv, whose lines never change. A fingerprint
+// covers the number of cases, and for 4096 places in the shuffle the case and its meaning.
 void assert_released_plans(const struct method *method, case_meaning *meaning);

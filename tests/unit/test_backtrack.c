@@ -5,6 +5,8 @@
 
 #define FIRST ((struct scheme){&backtrack_method, 1, VARIANT_FIRST})
 
+#define SECOND ((struct scheme){&backtrack_method, 1, VARIANT_SECOND})
+
 static struct piece random_piece(struct random *random) {
     const int far = 1 + random_below(random, LONGEST_LEAP);
     return far == 1
@@ -45,6 +47,7 @@ START_TEST(any_piece_on_any_board_agrees_with_the_referee) {
             bit_at_64(random_below(&random, problem.n));
     const u128 found = count_every_case(FIRST, &problem);
     ASSERT_COUNT(found, weigh_solutions(&problem, one));
+    ASSERT_COUNT(count_every_case(SECOND, &problem), found);
 }
 END_TEST
 
@@ -59,7 +62,9 @@ START_TEST(the_counters_agree_on_every_question_and_on_fewer_pieces) {
     } else {
         problem.question = _i % 3 == 1 ? &symmetric_question : &conflicts_question;
     }
-    ck_assert(count_every_case(FIRST, &problem) > 0 || _i >= 6);
+    const u128 found = count_every_case(FIRST, &problem);
+    ck_assert(found > 0 || _i >= 6);
+    ASSERT_COUNT(count_every_case(SECOND, &problem), found);
 }
 END_TEST
 
@@ -77,6 +82,28 @@ START_TEST(the_widest_board_uses_its_last_rows_and_columns) {
 }
 END_TEST
 
+static unsigned weigh(const struct placement *solution, enum variant variant) {
+    const struct problem problem = usual_problem(solution->n, QUEEN);
+    uint64_t index = 0;
+    for (int row = backtrack_opening(&problem, VARIANT_FIRST, 0).rows; row-- > 0;)
+        index = index * (uint64_t)solution->n + (uint64_t)solution->column[row];
+    return backtrack_opening(&problem, variant, index).weight;
+}
+
+static unsigned weigh_first(const struct placement *solution) {
+    return weigh(solution, VARIANT_FIRST);
+}
+
+static unsigned weigh_second(const struct placement *solution) {
+    return weigh(solution, VARIANT_SECOND);
+}
+
+START_TEST(the_weights_of_eight_images_add_up_to_eight) {
+    assert_images_weigh(_i, weigh_first, 8);
+    assert_images_weigh(_i, weigh_second, 8);
+}
+END_TEST
+
 static uint64_t meaning(const struct problem *problem, struct scheme scheme, uint64_t index) {
     const struct opening opening = backtrack_opening(problem, scheme.variant, index);
     uint64_t print = opening.weight;
@@ -90,6 +117,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, released_plans_are_unchanged);
+    tcase_add_loop_test(tests, the_weights_of_eight_images_add_up_to_eight, 4, 12);
     ADD_LONG_LOOP(tests, any_piece_on_any_board_agrees_with_the_referee, 0, 60);
     ADD_LONG_LOOP(tests, the_counters_agree_on_every_question_and_on_fewer_pieces, 0, 24);
     tcase_add_loop_test(tests, the_widest_board_uses_its_last_rows_and_columns, 0, 2);

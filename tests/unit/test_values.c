@@ -59,7 +59,7 @@ START_TEST(random_text_is_read_within_bounds_or_refused) {
         struct range range;
         struct shard shard;
         double seconds;
-        if (parse_range(text, 1, &range, &error) && ++accepted)
+        if (parse_range(text, 1, MAX_N, &range, &error) && ++accepted)
             ck_assert(1 <= range.first && range.first <= range.last && range.last <= MAX_N);
         if (parse_shard(text, &shard, &error) && ++accepted)
             ck_assert_uint_lt(shard.index, shard.count);

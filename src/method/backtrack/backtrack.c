@@ -43,9 +43,17 @@ static unsigned symmetry_weight(const struct problem *problem, int piece, int co
     return column < mirrored ? 2 : column == mirrored;
 }
 
+// The second plan keeps other images: on the flat board the last piece that a case fixes keeps to
+// the right half, and on the torus the first keeps to column n - 1 and the last to a half.
+static unsigned second_weight(const struct problem *problem, int piece, int fixed, int column) {
+    const bool torus = problem->board == BOARD_TORUS;
+    if (piece == 0 && torus)
+        return symmetry_weight(problem, 0, problem->n - 1 - column);
+    return piece == fixed - 1 ? symmetry_weight(problem, torus, problem->n - 1 - column) : 1;
+}
+
 struct opening backtrack_opening(const struct problem *problem, enum variant variant,
                                  uint64_t index) {
-    (void)variant;
     const int fixed = fixed_pieces(problem);
     const bool symmetric = !has_marked_squares(problem);
     int spare_rows = problem->n - problem->pieces;
@@ -58,9 +66,22 @@ struct opening backtrack_opening(const struct problem *problem, enum variant var
             opening.placement.column[opening.rows++] = NO_PIECE;
         }
         opening.placement.column[opening.rows++] = column;
-        opening.weight *= symmetric ? symmetry_weight(problem, piece, column) : 1;
+        if (symmetric)
+            opening.weight *= variant == VARIANT_FIRST
+                                  ? symmetry_weight(problem, piece, column)
+                                  : second_weight(problem, piece, fixed, column);
     }
     return opening;
+}
+
+struct problem backtrack_board(const struct problem *problem, enum variant variant) {
+    struct problem board = *problem;
+    const int last = problem->n - 1;
+    for (int row = 0; variant == VARIANT_SECOND && row <= last; row++) {
+        board.given[row] = problem->given[last - row];
+        board.blocked[row] = problem->blocked[last - row];
+    }
+    return board;
 }
 
 static const char *objection(const struct problem *problem) {
@@ -94,7 +115,7 @@ static struct known_answers known_answers(const struct problem *problem, bool th
 const struct method backtrack_method = {
     .name = "backtrack",
     .newest_version = 1,
-    .last_variant = VARIANT_FIRST,
+    .last_variant = VARIANT_SECOND,
     .smallest_n = 1,
     .objection = objection,
     .merit = merit,

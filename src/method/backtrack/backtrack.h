@@ -14,5 +14,8 @@ struct opening {
 struct opening backtrack_opening(const struct problem *problem, enum variant variant,
                                  uint64_t index);
 
+// The board that a plan searches. The second turns given and blocked squares upside down.
+struct problem backtrack_board(const struct problem *problem, enum variant variant);
+
 extern const struct method backtrack_method;
 extern const struct counter backtrack_tuned, backtrack_plain;

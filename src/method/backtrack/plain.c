@@ -12,6 +12,7 @@ struct rows {
 
 struct plain {
     struct counter_setup setup;
+    struct problem board;
     int n;
     struct rows attacked[MAX_N][MAX_N]; // by a piece's row and column
     uint64_t must_fill;                 // rows
@@ -114,7 +115,7 @@ static void fill(struct plain *plain, const struct rows *rows, int row, int piec
 
 static bool add_case(void *state, uint64_t index, u128 *tally) {
     struct plain *const plain = state;
-    const struct problem *const problem = plain->setup.problem;
+    const struct problem *const problem = &plain->board;
     const struct opening opening = backtrack_opening(problem, plain->setup.scheme.variant, index);
     if (!opening.weight || ruled_out_by_polya(problem))
         return true;
@@ -140,6 +141,7 @@ static void *create(const struct counter_setup *setup) {
     if (!plain)
         return NULL;
     plain->setup = *setup;
+    plain->board = backtrack_board(setup->problem, setup->scheme.variant);
     plain->n = setup->problem->n;
     for (int row = 0; row < plain->n; row++)
         for (int column = 0; column < plain->n; column++)

@@ -7,6 +7,7 @@
 
 struct backtrack {
     struct counter_setup setup;
+    struct problem board;
     struct rules rules;
     unsigned weight; // of the case in hand
     u128 *tally;
@@ -60,7 +61,8 @@ static void *create(const struct counter_setup *setup) {
     struct backtrack *const backtrack = malloc(sizeof *backtrack);
     if (backtrack) {
         backtrack->setup = *setup;
-        work_out_rules(setup->problem, &backtrack->rules);
+        backtrack->board = backtrack_board(setup->problem, setup->scheme.variant);
+        work_out_rules(&backtrack->board, &backtrack->rules);
     }
     return backtrack;
 }

@@ -1,0 +1,7 @@
+// How many worker threads a process starts.
+#pragma once
+
+#include "run/job.h"
+
+// Those that the job asks for, or else as many as this process has cores to itself.
+int choose_threads(const struct job *job, const struct link *link);
