@@ -7,7 +7,14 @@ enum { WIDTH = 80, INDENT = 24 };
 
 // Prints a term, and its explanation wrapped in a column beside it.
 static void print_entry(const char *term, const char *text, int indent) {
-    int column = printf("  %s", term);
+    int column = printf("  ");
+    for (int length; *term; term += length) { // a long list of choices breaks after a bar
+        length = (int)strcspn(term, "|");
+        length += term[length] == '|';
+        if (column + length > WIDTH)
+            column = printf("\n      ") - 1;
+        column += printf("%.*s", length, term);
+    }
     if (column + 2 > indent) {
         putchar('\n');
         column = 0;
@@ -29,7 +36,7 @@ static void print_options(enum command_id command) {
         const struct option *const option = option_at(i);
         if (!has_bit(option->commands, (int)command))
             continue;
-        char term[128] = "";
+        char term[256] = "";
         APPEND(term, "%s%s%s", option_names(option).text, option->kind == VALUE_NONE ? "" : " ",
                option_value(option).text);
         print_entry(term, option->help, INDENT);

@@ -21,8 +21,8 @@ static bool set_piece(struct options *options, const char *value, struct error *
                 cause.message);
 }
 
-static struct short_text method_choices(void) {
-    struct short_text choices = {"auto"};
+static struct phrase method_choices(void) {
+    struct phrase choices = {"auto"};
     for (int i = 0; method_at(i); i++)
         APPEND(choices.text, "|%s", method_at(i)->name);
     return choices;
@@ -56,7 +56,18 @@ static bool set_method(struct options *options, const char *value, struct error 
 CHOICE(isa, enum isa, ISAS, 0)
 CHOICE(board, enum board, BOARDS, 0)
 CHOICE(format, enum format, FORMATS, FORMAT_COLUMNS)
-CHOICE(by, enum statistic, TRIANGLES, 0)
+
+#define FIGURES "total|fundamental|orbits-of-8|orbits-of-4|orbits-of-2|half-turn|quarter-turn"
+
+static bool set_by(struct options *options, const char *value, struct error *error) {
+    int choice;
+    if (!parse_choice(value, "--by", TRIANGLES "|" FIGURES, &choice, error))
+        return false;
+    options->by_given = choice < STATISTICS;
+    options->by = options->by_given ? (enum statistic)choice : STATISTIC_ENGAGED;
+    options->figure = options->by_given ? -1 : choice - STATISTICS;
+    return true;
+}
 
 static bool set_int(int *field, const char *value, const char *what, uint64_t least, uint64_t most,
                     struct error *error) {
@@ -89,6 +100,29 @@ static bool set_sample(struct options *options, const char *value, struct error 
 
 static bool set_seed(struct options *options, const char *value, struct error *error) {
     return set_int(&options->seed, value, "--seed", 0, INT32_MAX, error);
+}
+
+static bool set_unit(struct options *options, const char *value, struct error *error) {
+    return set_int(&options->unit, value, "--unit", 0, INT32_MAX, error);
+}
+
+static bool set_host(struct options *options, const char *value, struct error *error) {
+    options->host = value;
+    return *value || FAIL(error, EXIT_USAGE, "--host needs a name");
+}
+
+static bool set_show(struct options *options, const char *value, struct error *error) {
+    options->show = value;
+    options->json = true;
+    return *value || FAIL(error, EXIT_USAGE, "--show needs a key of the JSON object");
+}
+
+static bool set_audit(struct options *options, const char *value, struct error *error) {
+    return parse_percentage(value, "--audit", &options->audit, error);
+}
+
+static bool set_lock_patience(struct options *options, const char *value, struct error *error) {
+    return parse_duration(value, "--wait-for-lock", &options->lock_patience, error);
 }
 
 static bool set_limit(struct options *options, const char *value, struct error *error) {
@@ -129,6 +163,7 @@ static bool set_shard(struct options *options, const char *value, struct error *
     }
 FLAG(no_checkpoint)
 FLAG(double_check)
+FLAG(dry_run)
 FLAG(all)
 FLAG(fundamental)
 FLAG(json)
@@ -155,8 +190,10 @@ static const struct option table[] = {
      "On the torus every move wraps, the knight's too."},
     {"pieces", 'k', VALUE_TEXT, "K", PLANS | FOR(LIST), set_pieces,
      "Place K pieces anywhere on the board, instead of N."},
-    {"by", 0, VALUE_CHOICE, TRIANGLES, FOR(CONFLICTS) | FOR(MERGE), set_by,
-     "Which triangle: OEIS A181499 to A181502. The default is engaged."},
+    {"by", 0, VALUE_CHOICE, TRIANGLES "|" FIGURES, FOR(CLASSES) | FOR(CONFLICTS) | FOR(MERGE),
+     set_by,
+     "For conflicts, which triangle: OEIS A181499 to A181502; the default is engaged. For classes, "
+     "print that number alone."},
     {"format", 0, VALUE_CHOICE, FORMATS, FOR(LIST) | FOR(CONFLICTS) | FOR(MERGE), set_format,
      "For list: columns (the default, or pairs with -k), pairs, board or svg. For conflicts: rows "
      "(the default) or bfile."},
@@ -173,22 +210,36 @@ static const struct option table[] = {
     {"threads", 0, VALUE_TEXT, "T", PLANS | FOR(VERIFY), set_threads,
      "Workers in each process. The default is every allowed core; under a launcher it is "
      "SLURM_CPUS_PER_TASK, or 1."},
-    {"checkpoint", 0, VALUE_FILE, "FILE", RUNS, set_checkpoint,
+    {"checkpoint", 0, VALUE_FILE, "FILE", RUNS | FOR(VERIFY), set_checkpoint,
      "Start or resume here. Without it, a run that is stopped or lasts over 5 s saves in the "
-     "current folder, under the problem's name."},
+     "current folder, under the problem's name. verify saves only if it is given a file."},
     {"no-checkpoint", 0, VALUE_NONE, NULL, RUNS, set_no_checkpoint, "Read and write none."},
-    {"save-every", 0, VALUE_TEXT, "D", PLANS, set_save_every,
+    {"save-every", 0, VALUE_TEXT, "D", PLANS | FOR(VERIFY), set_save_every,
      "The time between saves; the default is 5s."},
     {"max-time", 0, VALUE_TEXT, "D", PLANS | FOR(SOLVE) | FOR(VERIFY), set_max_time,
      "Stop after so long: 90s, 15m, 23h30m, 23:30:00 or 1-12:00:00."},
-    {"shard", 0, VALUE_TEXT, "I/M", RUNS, set_shard,
+    {"shard", 0, VALUE_TEXT, "I/M", RUNS | FOR(VERIFY), set_shard,
      "Count only the units whose number is I mod M, save them, and print no count."},
+    {"audit", 0, VALUE_TEXT, "P%", RUNS, set_audit,
+     "Give that share of the units to a second worker too, on another host if there is one. The "
+     "default is 1% on several ranks, and else 0."},
+    {"wait-for-lock", 0, VALUE_TEXT, "D", RUNS | FOR(VERIFY), set_lock_patience,
+     "If another job holds the checkpoint, wait so long for it. A dead node's lock may last for "
+     "minutes."},
+    {"dry-run", 0, VALUE_NONE, NULL, RUNS | FOR(VERIFY), set_dry_run,
+     "Check the arguments, and print the checkpoint's name. It counts nothing and makes no file."},
     {"cores", 0, VALUE_TEXT, "C", FOR(ESTIMATE), set_cores,
      "Give the wall time on C cores. The default is this machine's."},
     {"sample", 0, VALUE_TEXT, "K", FOR(VERIFY), set_sample,
      "Recompute K finished units, drawn at random. The default is 4."},
     {"seed", 0, VALUE_TEXT, "S", FOR(VERIFY), set_seed, "Draw the same sample as an earlier run."},
     {"all", 0, VALUE_NONE, NULL, FOR(VERIFY), set_all, "Recompute every finished unit."},
+    {"unit", 0, VALUE_TEXT, "U", FOR(VERIFY), set_unit, "Recompute only unit U."},
+    {"host", 0, VALUE_TEXT, "H", FOR(VERIFY), set_host,
+     "Recompute only the units that host H counted."},
+    {"show", 0, VALUE_TEXT, "KEY", PLANS | FOR(STATUS) | FOR(MERGE) | FOR(VERIFY), set_show,
+     "Print one value of the JSON object as plain text, for scripts; an empty line if it has "
+     "none."},
     {"json", 0, VALUE_NONE, NULL, PLANS | FOR(STATUS) | FOR(MERGE) | FOR(VERIFY), set_json,
      "Print a JSON object instead. Counts are strings."},
     {"output", 'o', VALUE_FILE, "FILE", PLANS | FOR(MERGE) | FOR(VERIFY), set_output,
@@ -203,8 +254,8 @@ const struct option *option_at(int index) {
     return (size_t)index < sizeof table / sizeof *table ? &table[index] : NULL;
 }
 
-struct short_text option_value(const struct option *option) {
-    struct short_text value = {0};
+struct phrase option_value(const struct option *option) {
+    struct phrase value = {0};
     if (option->value)
         APPEND(value.text, "%s", option->value);
     return option->set == set_method ? method_choices() : value;

@@ -53,11 +53,17 @@ struct options {
     const char *output;
     enum format format;
     enum statistic by; // STATISTIC_ENGAGED
-    uint64_t limit;    // UINT64_MAX
-    int engaged;       // -1
+    bool by_given;
+    int figure;     // of classes, from --by; -1
+    uint64_t limit; // UINT64_MAX
+    int engaged;    // -1
     int cores, sample;
+    int unit; // -1
+    const char *host, *show;
+    double audit; // a share; -1
+    double lock_patience;
     int seed; // -1
-    bool double_check, all, fundamental, json, quiet, help, version;
+    bool double_check, dry_run, all, fundamental, json, quiet, help, version;
 };
 
 #define EVERY_COMMAND UINT32_MAX
@@ -81,7 +87,7 @@ const struct option *option_at(int index);
 bool parse_options(int argc, char **argv, struct options *options, struct error *error);
 
 // What help shows for its value: a name, or the choices with | between them.
-struct short_text option_value(const struct option *option);
+struct phrase option_value(const struct option *option);
 
 // As people usually type it: "-n", "--threads".
 struct short_text option_spelling(const struct option *option);

@@ -91,6 +91,9 @@ bool parse_options(int argc, char **argv, struct options *options, struct error 
                                 .limit = UINT64_MAX,
                                 .engaged = -1,
                                 .seed = -1,
+                                .figure = -1,
+                                .unit = -1,
+                                .audit = -1,
                                 .save_every = DEFAULT_SAVE_EVERY,
                                 .max_time = -1};
     if (!options->operands)

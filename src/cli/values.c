@@ -130,6 +130,18 @@ bool parse_duration(const char *text, const char *what, double *seconds, struct 
     return *seconds <= ten_years || FAIL(error, EXIT_USAGE, "%s may be ten years at most", what);
 }
 
+bool parse_percentage(const char *text, const char *what, double *share, struct error *error) {
+    const char *cursor = skip_spaces(text);
+    const bool is_number = take_fraction(&cursor, share);
+    if (is_number && !*cursor && *share > 0)
+        return FAIL(error, EXIT_USAGE, "%s %s could be a share or a percentage: write it like 1%%",
+                    what, excerpt(text).text);
+    *share /= 100;
+    return (is_number && !*skip_spaces(cursor + (*cursor == '%')) && *share <= 1) ||
+           FAIL(error, EXIT_USAGE, "%s must be a percentage from 0%% to 100%%, not '%s'", what,
+                excerpt(text).text);
+}
+
 bool parse_shard(const char *text, struct shard *shard, struct error *error) {
     const char *cursor = text;
     uint64_t index, count;

@@ -18,6 +18,9 @@ bool parse_range(const char *text, int least, int most, struct range *range, str
 // 0.5s, 15m, 23h30m, 2d; or as Slurm writes them: 59:30, 23:30:00, 1-12, 1-12:00, 1-12:00:00.
 bool parse_duration(const char *text, const char *what, double *seconds, struct error *error);
 
+// 1%, 0.5% or 0, as a share from 0 to 1.
+bool parse_percentage(const char *text, const char *what, double *share, struct error *error);
+
 bool parse_shard(const char *text, struct shard *shard, struct error *error);
 
 // `choices` is like "a|b|c". Case does not matter. Gives the position of the one chosen.

@@ -19,7 +19,7 @@ static void print_values(void) {
         if (option->letter)
             printf(" | -%c", option->letter);
         printf(") words='");
-        const struct short_text choices = option_value(option);
+        const struct phrase choices = option_value(option);
         for (const char *at = choices.text; option->kind == VALUE_CHOICE && *at; at++)
             putchar(*at == '|' ? ' ' : *at);
         printf("'%s ;;\n", option->kind == VALUE_FILE ? " files=yes" : "");

@@ -188,12 +188,13 @@ class Manual(Case):
         self.assertEqual(self.complete("cl"), ["classes"])
         self.assertEqual(self.complete("-n", "8", "--piece", "s"), ["superqueen"])
         self.assertEqual(self.complete("--board", "="), ["plain", "torus"])
-        self.assertEqual(self.complete("verify", "--s"), ["--sample", "--seed"])
+        self.assertEqual(self.complete("verify", "--se"), ["--seed"])
 
     def test_the_manuals_name_every_command_and_option(self):
         page = (BUILD / "src" / "manual" / "sqmpi.1").read_text().replace("\\-", "-")
+        manual = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
         for command in self.complete(""):
-            self.assertIn(f"sqmpi {command}", (ROOT / "docs" / "commands.md").read_text())
+            self.assertIn(f"sqmpi {command}", manual)
             options = re.findall(r"(?m)^  (?:-., )?(--[a-z-]+)", self.out(command, "--help"))
             self.assertEqual(options, self.complete(command, "--"))
             for word in (command, *options):
