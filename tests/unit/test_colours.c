@@ -3,7 +3,8 @@
 #include "method/colours/loops/loops.h"
 #include "oracle.h"
 
-#define FIRST ((struct scheme){&colours_method, 1, VARIANT_FIRST})
+#define PLAN(variant) ((struct scheme){&colours_method, 1, (enum variant)(variant)})
+#define FIRST PLAN(VARIANT_FIRST)
 
 // Of the even rows (or columns), those whose queen is in an even column (or row); or the same of
 // the odd ones.
@@ -25,7 +26,7 @@ static uint32_t key(uint32_t bits, int width) {
 }
 
 // The patterns are those of the even rows, odd rows, even columns and odd columns.
-static unsigned weigh_patterns(int n, const uint32_t patterns[4]) {
+static unsigned weigh_in_first_plan(int n, const uint32_t patterns[4]) {
     const int width = (n + 1) / 2;
     const uint32_t x = patterns[0], y = patterns[2];
     if (n % 2) {
@@ -43,27 +44,76 @@ static unsigned weigh_patterns(int n, const uint32_t patterns[4]) {
     return has_bit(y, width - 1) ? 0 : 8 * TWELFTHS / greatest;
 }
 
-static unsigned weigh(const struct placement *solution) {
+static unsigned weigh_in_second_plan(int n, const uint32_t patterns[4]) {
+    const int width = (n + 1) / 2;
+    const uint32_t x = patterns[0], y = patterns[2];
+    if (n % 2) {
+        const uint32_t x_reversed = reversed_bits(x, width), y_reversed = reversed_bits(y, width);
+        if (x < x_reversed || y < y_reversed || x_reversed < y_reversed)
+            return 0;
+        return (unsigned)TWELFTHS << ((x > x_reversed) + (y > y_reversed) +
+                                      (x_reversed > y_reversed));
+    }
+    unsigned least = 0;
+    for (int i = 0; i < 4; i++) {
+        if (key(patterns[i], width) < key(y, width))
+            return 0;
+        least += key(patterns[i], width) == key(y, width);
+    }
+    return has_bit(y, width - 1) ? 8 * TWELFTHS / least : 0;
+}
+
+static unsigned weigh_patterns(int n, const uint32_t patterns[4], enum variant variant) {
+    return (variant == VARIANT_FIRST ? weigh_in_first_plan : weigh_in_second_plan)(n, patterns);
+}
+
+static unsigned weigh(const struct placement *solution, enum variant variant) {
     uint32_t patterns[4];
     for (int i = 0; i < 4; i++)
         patterns[i] = pattern(solution, i % 2, i / 2);
-    return weigh_patterns(solution->n, patterns);
+    return weigh_patterns(solution->n, patterns, variant);
+}
+
+static unsigned weigh_first(const struct placement *solution) {
+    return weigh(solution, VARIANT_FIRST);
+}
+
+static unsigned weigh_second(const struct placement *solution) {
+    return weigh(solution, VARIANT_SECOND);
+}
+
+static unsigned weigh_if_in_both(const struct placement *solution) {
+    return weigh_second(solution) ? weigh_first(solution) : 0;
 }
 
 START_TEST(the_weights_of_eight_images_add_up_to_eight) {
-    assert_images_weigh(_i, weigh, 8 * TWELFTHS);
+    assert_images_weigh(4 + _i / 2, _i % 2 ? weigh_second : weigh_first, 8 * TWELFTHS);
 }
 END_TEST
 
-static bool add_conflicts(void *tally, const struct placement *solution) {
-    tally_conflicts(solution, weigh(solution), tally);
+START_TEST(the_plans_rarely_weigh_the_same_image) {
+    const struct problem problem = usual_problem(_i, QUEEN);
+    const u128 shared = weigh_solutions(&problem, weigh_if_in_both);
+    ck_assert(_i % 2 ? shared * 100 < weigh_solutions(&problem, weigh_first) : shared == 0);
+}
+END_TEST
+
+struct weighed_conflicts {
+    enum variant variant;
+    u128 tally[MAX_TALLY];
+};
+
+static bool add_conflicts(void *context, const struct placement *solution) {
+    struct weighed_conflicts *const conflicts = context;
+    tally_conflicts(solution, weigh(solution, conflicts->variant), conflicts->tally);
     return true;
 }
 
 // Draws a case, and blocks the squares outside it. A large board is also kept to a few sets of
 // even columns around one that has some weight. Unless `part_rows` is 0, a colour has so many rows
 // on even columns.
-static uint64_t confine_to_a_case(struct problem *problem, int part_rows, struct random *random) {
+static uint64_t confine_to_a_case(struct problem *problem, enum variant variant, int part_rows,
+                                  struct random *random) {
     const int n = problem->n, width = (n + 1) / 2;
     uint64_t index;
     uint32_t x, patterns[4];
@@ -74,7 +124,8 @@ static uint64_t confine_to_a_case(struct problem *problem, int part_rows, struct
         for (int row = 0; row < n; row++)
             patterns[row % 2] |= has_bit(x, row) << row / 2;
         patterns[2] = patterns[3] = (uint32_t)random_bits(random) & low_bits(width);
-    } while (bit_count(patterns[0]) != bit_count(patterns[2]) || !weigh_patterns(n, patterns) ||
+    } while (bit_count(patterns[0]) != bit_count(patterns[2]) ||
+             !weigh_patterns(n, patterns, variant) ||
              (part_rows && bit_count(patterns[0]) != part_rows &&
               width - bit_count(patterns[0]) != part_rows));
     for (int row = 0; row < n; row++) {
@@ -88,22 +139,23 @@ static uint64_t confine_to_a_case(struct problem *problem, int part_rows, struct
 
 enum { STYLES = 2, FIRST_N = 16 };
 
-// Each blocked board is tried for the count and for the conflicts.
+// Each blocked board is tried for the count and for the conflicts. The plans take turns.
 START_TEST(cases_agree_with_backtracking) {
     const int n = FIRST_N + _i / STYLES;
+    const struct scheme scheme = PLAN((n / 2 + _i) % 2);
     struct random random = random_stream(_i);
     for (int attempt = 0; attempt < 200; attempt++) {
         struct problem problem = usual_problem(n, _i % STYLES ? QUEEN : SUPERQUEEN);
-        const uint64_t index = confine_to_a_case(&problem, 0, &random);
-        if (!thin_out(&problem, FIRST, index, (u128)TWELFTHS * 80, &random))
+        const uint64_t index = confine_to_a_case(&problem, scheme.variant, 0, &random);
+        if (!thin_out(&problem, scheme, index, (u128)TWELFTHS * 80, &random))
             continue;
-        u128 conflicts[MAX_TALLY] = {0};
-        visit_solutions(&problem, add_conflicts, conflicts);
+        struct weighed_conflicts conflicts = {.variant = scheme.variant};
+        visit_solutions(&problem, add_conflicts, &conflicts);
         problem.question = &conflicts_question;
-        assert_case(FIRST, &problem, index, conflicts);
-        const u128 count[MAX_TALLY] = {tally_count(&problem, conflicts)};
+        assert_case(scheme, &problem, index, conflicts.tally);
+        const u128 count[MAX_TALLY] = {tally_count(&problem, conflicts.tally)};
         problem.question = &count_question;
-        assert_case(FIRST, &problem, index, count);
+        assert_case(scheme, &problem, index, count);
         return;
     }
     ck_abort_msg("no case had enough solutions");
@@ -133,7 +185,7 @@ START_TEST(planes_agree_with_the_plain_counter) {
     uint64_t index = 0;
     while (!expected[0]) {
         problem = usual_problem(_i, QUEEN);
-        index = confine_to_a_case(&problem, _i < 25 ? 5 : MAX_PART_ROWS, &random);
+        index = confine_to_a_case(&problem, VARIANT_FIRST, _i < 25 ? 5 : MAX_PART_ROWS, &random);
         count_plainly(FIRST, &problem, index, expected);
     }
     assert_tuned_case(FIRST, &problem, index, expected);
@@ -166,7 +218,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, large_unblocked_cases_have_their_pinned_tallies, 0,
                         LOOP_STRIDE > 1 ? 1 : sizeof pinned / sizeof *pinned);
     ADD_LONG_LOOP(tests, planes_agree_with_the_plain_counter, 23, 29);
-    tcase_add_loop_test(tests, the_weights_of_eight_images_add_up_to_eight, 4, 14);
+    tcase_add_loop_test(tests, the_weights_of_eight_images_add_up_to_eight, 0, 20);
+    tcase_add_loop_test(tests, the_plans_rarely_weigh_the_same_image, 12, 14);
     ADD_LONG_LOOP(tests, cases_agree_with_backtracking, 0, (COLOURS_MAX_N + 1 - FIRST_N) * STYLES);
     ADD_LONG_LOOP(tests, unblocked_cases_agree_with_the_plain_counter, 0, 12);
 }

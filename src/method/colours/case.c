@@ -46,21 +46,31 @@ static void choose_rows(struct colours *colours, uint32_t x, int colour) {
     }
 }
 
+// In twelfths. The second plan weighs a solution as the first weighs its reflection in the other
+// long diagonal.
+static uint32_t weight_on_odd_board(const struct colours *colours, uint32_t even_columns) {
+    const uint16_t *const reversed = colours->reversed;
+    const uint32_t x = colours->second_plan ? reversed[even_columns] : colours->x_even;
+    const uint32_t y = colours->second_plan ? reversed[colours->x_even] : even_columns;
+    if (x > reversed[x] || y > reversed[y] || x > y)
+        return 0;
+    return (uint32_t)TWELFTHS << ((x < reversed[x]) + (y < reversed[y]) + (x < y));
+}
+
 static bool has_weight(const struct colours *colours, uint32_t y) {
-    const uint32_t x = colours->x_even;
     const uint16_t *const key = colours->key;
     if (colours->problem->n % 2)
-        return x <= colours->reversed[x] && y <= colours->reversed[y] && x <= y;
-    return !has_bit(y, colours->evens - 1) && key[x] <= key[y] && key[colours->x_odd] <= key[y];
+        return weight_on_odd_board(colours, y) != 0;
+    return has_bit(y, colours->evens - 1) == colours->second_plan &&
+           key[colours->x_even] <= key[y] && key[colours->x_odd] <= key[y];
 }
 
 // These two give each Z its weight, in twelfths.
 static void weigh_on_odd_board(const struct colours *colours, uint32_t y,
                                uint32_t *restrict weight) {
-    const uint32_t x = colours->x_even;
-    const int doublings = (x < colours->reversed[x]) + (y < colours->reversed[y]) + (x < y);
+    const uint32_t of_every_z = weight_on_odd_board(colours, y);
     for (size_t i = 0; i < colours->z_count; i++)
-        weight[i] = (uint32_t)TWELFTHS << doublings;
+        weight[i] = of_every_z;
 }
 
 static void weigh_on_even_board(const struct colours *colours, uint32_t y,
@@ -138,8 +148,8 @@ void prepare_colour_cases(struct colours *colours) {
     for (uint32_t set = 0; set <= all; set++) {
         const uint32_t reversed = reversed_bits(set, colours->evens);
         colours->reversed[set] = (uint16_t)reversed;
-        colours->key[set] =
-            (uint16_t)least_of(least_of(set, set ^ all), least_of(reversed, reversed ^ all));
+        const uint32_t key = least_of(least_of(set, set ^ all), least_of(reversed, reversed ^ all));
+        colours->key[set] = (uint16_t)(colours->second_plan ? all - key : key);
     }
     for (uint32_t i = 0; i < bit_at(colours->odds); i++)
         colours->odd_keys[i] = colours->key[colours->odd_sets.by_size[i]];

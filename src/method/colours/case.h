@@ -19,6 +19,7 @@ struct colours {
     struct colours_workspace workspace;
     const struct problem *problem;
     const struct colours_loops *loops;
+    bool second_plan;   // its keys are in the opposite order
     bool always_planes; // wherever they can be used, even if they are slower
     int evens, odds, slots;
     struct patterns even_sets, odd_sets;

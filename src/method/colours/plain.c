@@ -19,6 +19,7 @@ struct plain {
     const struct problem *problem;
     const atomic_bool *cancel;
     int n;
+    bool second_plan;
     uint32_t x, x_even, x_odd, odd_columns;
     uint32_t key[1 << COLOURS_MAX_N / 2];
     int rows[2][COLOURS_MAX_N], row_count[2];
@@ -55,17 +56,22 @@ static unsigned order_weight(uint32_t a, uint32_t b) { return a < b ? 2 : a == b
 static unsigned weight(const struct plain *plain, uint32_t y, uint32_t z) {
     const int width = (plain->n + 1) / 2;
     const uint32_t *const key = plain->key, x_even = plain->x_even;
-    if (plain->n % 2)
-        return TWELFTHS * order_weight(x_even, reversed_bits(x_even, width)) *
-               order_weight(y, reversed_bits(y, width)) * order_weight(x_even, y);
+    if (plain->n % 2) {
+        const uint32_t x_back = reversed_bits(x_even, width), y_back = reversed_bits(y, width);
+        if (plain->second_plan)
+            return TWELFTHS * order_weight(x_back, x_even) * order_weight(y_back, y) *
+                   order_weight(y_back, x_back);
+        return TWELFTHS * order_weight(x_even, x_back) * order_weight(y, y_back) *
+               order_weight(x_even, y);
+    }
     const uint32_t others[] = {key[x_even], key[plain->x_odd], key[z]};
     unsigned equal = 1;
     for (int i = 0; i < 3; i++) {
-        if (others[i] > key[y])
+        if (plain->second_plan ? others[i] < key[y] : others[i] > key[y])
             return 0;
         equal += others[i] == key[y];
     }
-    return has_bit(y, width - 1) ? 0 : 8 * TWELFTHS / equal;
+    return has_bit(y, width - 1) == plain->second_plan ? 8 * TWELFTHS / equal : 0;
 }
 
 static bool has_knights_move(const struct placement *solution) {
@@ -187,6 +193,7 @@ static void *create(const struct counter_setup *setup) {
         return NULL;
     plain->problem = problem;
     plain->cancel = setup->cancel;
+    plain->second_plan = setup->scheme.variant == VARIANT_SECOND;
     plain->n = plain->placement.n = problem->n;
     plain->odd_columns = 0xAAAAAAAA & low_bits(problem->n);
     for (uint32_t set = 0; set < bit_at(problem->n / 2); set++)

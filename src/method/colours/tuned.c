@@ -22,6 +22,7 @@ static void *create(const struct counter_setup *setup) {
         return NULL;
     colours->problem = setup->problem;
     colours->loops = colours_loops_by_kernel[setup->kernel->id];
+    colours->second_plan = setup->scheme.variant == VARIANT_SECOND;
     colours->always_planes = setup->stress;
     colours->workspace.cancel = setup->cancel;
     prepare_colour_cases(colours);
