@@ -136,6 +136,23 @@ static bool set_file(const char **field, const char *value, const char *what, st
            FAIL(error, EXIT_USAGE, "%s needs a file name, of 1 to %d bytes", what, LONGEST_NAME);
 }
 
+static bool set_squares(const char **field, const char *value, const char *what,
+                        struct error *error) {
+    const bool twice = *field && strcmp(*field, value) != 0;
+    *field = value;
+    return !twice ||
+           FAIL(error, EXIT_USAGE,
+                "%s is there twice; put all the squares in one, like '(1,3) (9,12)'", what);
+}
+
+static bool set_given(struct options *options, const char *value, struct error *error) {
+    return set_squares(&options->given, value, "--given", error);
+}
+
+static bool set_blocked(struct options *options, const char *value, struct error *error) {
+    return set_squares(&options->blocked, value, "--blocked", error);
+}
+
 static bool set_checkpoint(struct options *options, const char *value, struct error *error) {
     return set_file(&options->checkpoint, value, "--checkpoint", error);
 }
@@ -174,6 +191,7 @@ FLAG(version)
 #define FOR(command) (1U << COMMAND_##command)
 #define RUNS (FOR(COUNT) | FOR(CLASSES) | FOR(CONFLICTS))
 #define PLANS (RUNS | FOR(ESTIMATE))
+#define MARKED (FOR(COUNT) | FOR(ESTIMATE) | FOR(LIST))
 #define BOARD_WORK (PLANS | FOR(LIST) | FOR(SOLVE) | FOR(CHECK) | FOR(ATTACKS))
 
 static const struct option table[] = {
@@ -190,6 +208,11 @@ static const struct option table[] = {
      "On the torus every move wraps, the knight's too."},
     {"pieces", 'k', VALUE_TEXT, "K", PLANS | FOR(LIST), set_pieces,
      "Place K pieces anywhere on the board, instead of N."},
+    {"given", 0, VALUE_TEXT, "SQUARES", MARKED, set_given,
+     "Squares that hold a piece already: '(1,3) (9,12)' as (row,column), 'c1 l9', or @FILE in any "
+     "form that check reads. They are among the N or K pieces."},
+    {"blocked", 0, VALUE_TEXT, "SQUARES", MARKED, set_blocked,
+     "Squares that no piece may take, written the same way. Attacks pass over them."},
     {"by", 0, VALUE_CHOICE, TRIANGLES "|" FIGURES, FOR(CLASSES) | FOR(CONFLICTS) | FOR(MERGE),
      set_by,
      "For conflicts, which triangle: OEIS A181499 to A181502; the default is engaged. For classes, "

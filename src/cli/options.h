@@ -42,6 +42,8 @@ struct options {
     bool piece_given;
     enum board board;
     int pieces; // -1
+    const char *given, *blocked;
+    uint64_t given_rows[MAX_N], blocked_rows[MAX_N]; // those squares, once read_range knows N
     const struct method *method;
     enum isa isa;
     int threads;

@@ -1,7 +1,11 @@
 // Works out which problem the user means.
 #include "base/lines.h"
 #include "cli/cli.h"
+#include "formation/marks.h"
+#include "formation/read/reader.h"
 
+#include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
 static int largest_n(const struct options *options) {
@@ -43,14 +47,75 @@ static bool read_from_stdin(struct cli *cli, int least, struct range *range, str
     return true;
 }
 
+struct marking {
+    uint64_t rows[MAX_N];
+    int placements;
+    enum notation notation;
+};
+
+static bool mark(void *context, const struct formation *formation, struct error *error) {
+    struct marking *const marking = context;
+    if (marking->placements++)
+        return FAIL(error, EXIT_USAGE, "a second placement starts; the file must hold just one");
+    if (formation->pieces > MOST_SQUARES)
+        return FAIL(error, EXIT_USAGE, "it may name %d squares at most", MOST_SQUARES);
+    marking->notation = formation->notation;
+    for (int i = 0; i < formation->pieces; i++)
+        marking->rows[formation->squares[i].row] |= bit_at_64(formation->squares[i].column);
+    return true;
+}
+
+static bool mark_from_file(const char *path, int n, struct marking *marking, struct error *error) {
+    FILE *const file = fopen(path, "re");
+    if (!file)
+        return FAIL(error, errno == ENOENT ? EXIT_USAGE : EXIT_IO, "cannot open %s: %s", path,
+                    strerror(errno));
+    const bool read = read_formations(file, path, n, mark, marking, error);
+    (void)fclose(file);
+    if (read && marking->notation == NOTATION_FROM_0)
+        say("%s has a 0 in it, so it is read as numbered from 0", path);
+    return read;
+}
+
+static bool read_marks(const char *value, const char *option, int n, struct marking *marking,
+                       struct error *error) {
+    if (!value)
+        return true;
+    struct formation typed;
+    struct error cause;
+    return (value[0] == '@'
+                ? mark_from_file(value + 1, n, marking, &cause)
+                : read_typed_squares(value, n, &typed, &cause) && mark(marking, &typed, &cause)) ||
+           FAIL(error, cause.code, "%s: %s", option, cause.message);
+}
+
+// The squares must suit every board of a range, so that it does not fail half way.
+static bool read_marked_squares(struct options *options, struct range range, struct error *error) {
+    if (!options->given && !options->blocked)
+        return true;
+    struct marking given = {0}, blocked = {0};
+    if (!read_marks(options->given, "--given", range.first, &given, error) ||
+        !read_marks(options->blocked, "--blocked", range.first, &blocked, error))
+        return false;
+    memcpy(options->given_rows, given.rows, sizeof given.rows);
+    memcpy(options->blocked_rows, blocked.rows, sizeof blocked.rows);
+    for (int n = range.first; n <= range.last; n++) {
+        const struct problem problem = chosen_problem(options, n, &count_question);
+        if (!check_marks(&problem, given.notation, error))
+            return false;
+    }
+    return true;
+}
+
 bool read_range(struct cli *cli, int least, struct range *range, struct error *error) {
     const struct options *const options = &cli->options;
     if (options->operand_count > !options->n)
         return FAIL(error, EXIT_USAGE, "unexpected argument '%s': N is already given",
                     excerpt(options->operands[!options->n]).text);
     const char *const text = options->n ? options->n : options->operands[0];
-    return text ? parse_range(text, least, largest_n(options), range, error)
-                : read_from_stdin(cli, least, range, error);
+    return (text ? parse_range(text, least, largest_n(options), range, error)
+                 : read_from_stdin(cli, least, range, error)) &&
+           read_marked_squares(&cli->options, *range, error);
 }
 
 bool read_size(struct cli *cli, int *n, struct error *error) {
@@ -65,9 +130,12 @@ bool read_size(struct cli *cli, int *n, struct error *error) {
 struct problem chosen_problem(const struct options *options, int n,
                               const struct question *question) {
     const struct piece usual = question->statistics ? QUEEN : SUPERQUEEN;
-    return (struct problem){.n = n,
-                            .pieces = options->pieces < 0 ? n : options->pieces,
-                            .piece = options->piece_given ? options->piece : usual,
-                            .board = options->board,
-                            .question = question};
+    struct problem problem = {.n = n,
+                              .pieces = options->pieces < 0 ? n : options->pieces,
+                              .piece = options->piece_given ? options->piece : usual,
+                              .board = options->board,
+                              .question = question};
+    memcpy(problem.given, options->given_rows, sizeof problem.given);
+    memcpy(problem.blocked, options->blocked_rows, sizeof problem.blocked);
+    return problem;
 }

@@ -1,6 +1,8 @@
 sources += files(
   'conflicts.c',
   'draw.c',
+  'formation.c',
+  'marks.c',
   'placement.c',
   'read/diagram.c',
   'read/notation.c',

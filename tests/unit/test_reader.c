@@ -48,7 +48,7 @@ static size_t mutate(char text[ROOM], const char *seed, struct random *random) {
 static bool count_if_on_board(void *count, const struct formation *formation, struct error *error) {
     (void)error;
     bool sound = formation->n >= 1 && formation->n <= MAX_N;
-    for (size_t i = 0; i < formation->pieces && i <= MAX_N; i++)
+    for (int i = 0; i < squares_held(formation); i++)
         sound &= (unsigned)formation->squares[i].row < (unsigned)formation->n &&
                  (unsigned)formation->squares[i].column < (unsigned)formation->n;
     ck_assert(sound);

@@ -11,49 +11,18 @@ struct checker {
     bool any_invalid;
 };
 
-// As the user wrote it.
-static struct short_text name_square(enum notation notation, struct square square) {
-    struct short_text name = {0};
-    const int first = notation != NOTATION_FROM_0;
-    if (notation == NOTATION_CHESS)
-        APPEND(name.text, "%c%d", 'a' + square.column, square.row + 1);
-    else
-        APPEND(name.text, "(%d,%d)", square.row + first, square.column + first);
-    return name;
-}
-
-static bool report_attack(const struct problem *problem, const struct formation *formation) {
-    static const char *const kinds[] = {
-        [ATTACK_SAME_SQUARE] = "are the same square",
-        [ATTACK_ROW] = "attack along a row",
-        [ATTACK_COLUMN] = "attack along a column",
-        [ATTACK_DIAGONAL] = "attack along a diagonal",
-        [ATTACK_LEAP] = "attack by a knight's move",
-        [ATTACK_WRAPPED_DIAGONAL] = "attack along a wrapped diagonal",
-        [ATTACK_WRAPPED_LEAP] = "attack by a wrapped knight's move",
-    };
-    const struct square *const squares = formation->squares;
-    for (size_t later = 1; later < formation->pieces && later <= MAX_N; later++)
-        for (size_t earlier = 0; earlier < later; earlier++) {
-            const enum attack attack = attack_between(problem, squares[earlier], squares[later]);
-            if (!attack)
-                continue;
-            printf("invalid: %s and %s %s", name_square(formation->notation, squares[earlier]).text,
-                   name_square(formation->notation, squares[later]).text, kinds[attack]);
-            return true;
-        }
-    return false;
-}
-
 static bool judge(void *context, const struct formation *formation, struct error *error) {
     struct checker *const checker = context;
     const struct problem problem = chosen_problem(checker->options, formation->n, &count_question);
-    if (report_attack(&problem, formation))
-        checker->any_invalid = true;
+    struct attacking_pair pair = {0};
+    const bool one = formation->pieces == 1, invalid = next_attack(&problem, formation, &pair);
+    checker->any_invalid |= invalid;
+    if (invalid)
+        printf("invalid: %s", describe_attack(&problem, formation, pair).text);
     else
-        printf("valid: %zu %s%s on the %dx%d %s", formation->pieces, piece_name(problem.piece).text,
-               formation->pieces == 1 ? " stands" : "s stand", problem.n, problem.n,
-               problem.board == BOARD_TORUS ? "torus" : "board");
+        printf("valid: %d %s stand%s on the %dx%d %s", formation->pieces,
+               (one ? piece_name : piece_plural)(problem.piece).text, one ? "s" : "", problem.n,
+               problem.n, board_noun(problem.board));
     puts(formation->notation == NOTATION_FROM_0 ? " (numbered from 0)" : "");
     return !ferror(stdout) || flush_stream(error);
 }

@@ -86,6 +86,10 @@ static bool check_list_options(const struct options *options, struct error *erro
         return FAIL(error, EXIT_USAGE,
                     "--fundamental is not offered on the torus, which has more symmetries than the "
                     "square's eight");
+    if ((options->given || options->blocked) && options->fundamental)
+        return FAIL(
+            error, EXIT_USAGE,
+            "--fundamental does not go with --given or --blocked, which break the symmetries");
     return options->engaged < 0 || (options->board == BOARD_FLAT && options->pieces < 0) ||
            FAIL(error, EXIT_USAGE,
                 "--engaged needs N pieces on the plain board: conflicts are what wrapping such a "

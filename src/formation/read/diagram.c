@@ -95,7 +95,7 @@ bool is_rule(const char *text) { return !text[strspn(text, "-=_~+|: \t,;")]; }
 
 static bool start_diagram(struct diagram *diagram, const struct diagram_row *row, int size,
                           struct error *error) {
-    if (row->board_width > USUAL_MAX_N || (size && row->board_width != size))
+    if (row->board_width > (size ? size : USUAL_MAX_N) || (size && row->board_width != size))
         return FAIL(error, EXIT_USAGE, "the diagram is %d squares wide, and the board is %s%d",
                     row->board_width, size ? "" : "at most ", size ? size : USUAL_MAX_N);
     diagram->cells = row->cells;

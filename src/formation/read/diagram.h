@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/lines.h"
-#include "formation/read/formation.h"
+#include "formation/formation.h"
 
 // One line's cells, from all the boards that stand abreast.
 struct diagram_row {

@@ -1,5 +1,7 @@
 #include "formation/read/notation.h"
 
+#include "formation/read/reader.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -131,7 +133,7 @@ static bool fit_to_board(const struct reading *reading, bool columns, int size,
                          struct error *error) {
     struct formation *const formation = reading->formation;
     const int first = reading->least == 0 && formation->notation != NOTATION_CHESS ? 0 : 1;
-    const int limit = size ? size : USUAL_MAX_N, rows = columns ? (int)formation->pieces : 0;
+    const int limit = size ? size : USUAL_MAX_N, rows = columns ? formation->pieces : 0;
     const int needed = reading->greatest + 1 - first;
     if (rows > limit)
         return FAIL(error, EXIT_USAGE, "it has %d rows, and the board has %s%d", rows,
@@ -146,7 +148,7 @@ static bool fit_to_board(const struct reading *reading, bool columns, int size,
         return FAIL(error, EXIT_USAGE, "an empty placement has no size; give -n");
     formation->n = size ? size : needed > rows ? needed : rows;
     formation->notation = first ? formation->notation : NOTATION_FROM_0;
-    for (size_t i = 0; i < formation->pieces && i <= MAX_N; i++) {
+    for (int i = 0; i < squares_held(formation); i++) {
         formation->squares[i].row -= columns ? 0 : first;
         formation->squares[i].column -= first;
     }
@@ -169,6 +171,35 @@ enum line_kind read_notation(const char *text, int size, struct formation *forma
         return item == take_column ? KIND_COLUMNS : KIND_SQUARES;
     }
     return KIND_UNKNOWN;
+}
+
+static bool take_bare_pair(struct reading *reading) {
+    struct square square;
+    if (!take_number(reading, &square.row) || !take_one_of(reading, ",") ||
+        !take_number(reading, &square.column) || *reading->at == ',')
+        return false;
+    add_piece(reading->formation, square);
+    return true;
+}
+
+bool read_typed_squares(const char *text, int size, struct formation *formation,
+                        struct error *error) {
+    bool (*const items[])(struct reading *) = {take_pair, take_bare_pair, take_chess_square};
+    start_formation(formation, size);
+    for (int way = 0; way < 6 && *text; way++) {
+        struct reading reading = {.at = text, .formation = formation, .least = HUGE_NUMBER};
+        if (!read_list(&reading, items[way / 2], way % 2))
+            continue;
+        if (reading.least == 0 || reading.greatest > size)
+            return FAIL(error, EXIT_USAGE,
+                        "'%s' names a square off the board, whose rows and columns are 1 to %d",
+                        excerpt(text).text, size);
+        formation->notation = way / 2 == 2 ? NOTATION_CHESS : NOTATION_FROM_1;
+        return fit_to_board(&reading, false, size, error);
+    }
+    return !*text || FAIL(error, EXIT_USAGE,
+                          "cannot read '%s' as squares like '(1,3) (9,12)' or 'c1 l9', or as @FILE",
+                          excerpt(text).text);
 }
 
 // 2026-01-31, 31/01/2026 or 12:30.

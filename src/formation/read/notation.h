@@ -1,7 +1,7 @@
 // Placements that are written on one line: columns, pairs, or chess squares.
 #pragma once
 
-#include "formation/read/formation.h"
+#include "formation/formation.h"
 
 enum line_kind {
     KIND_UNKNOWN, // none of the three

@@ -103,7 +103,7 @@ static bool unfinished_diagram(const struct reader *reader, struct error *error)
 
 static bool is_ascending(const struct formation *formation) {
     for (int i = 0; i < formation->n; i++)
-        if ((size_t)formation->n != formation->pieces || formation->squares[i].column != i)
+        if (formation->n != formation->pieces || formation->squares[i].column != i)
             return false;
     return formation->n > 1;
 }

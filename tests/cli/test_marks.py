@@ -1,0 +1,63 @@
+"""Given and blocked squares, with every piece."""
+
+import brute_force
+from brute_force import as_pairs
+from cli.test_formations import read_pairs
+from harness import SANITIZED, Case
+
+
+class Marks(Case):
+    def random_game(self, piece, n):
+        board = self.random.choice(["plain", "torus"])
+        given, blocked = brute_force.random_marks(
+            self.random, n, piece, board, self.random.randint(0, 2), self.random.randint(0, 2 * n)
+        )
+        words = ["-n", n, "--piece", piece, "--board", board]
+        words += ["--given", as_pairs(given), "--blocked", as_pairs(blocked)]
+        return board, given, blocked, words
+
+    def test_lists_and_counts_match_a_brute_force(self):
+        for piece in brute_force.PIECES[:: 4 if SANITIZED else 1] + ["queen"] * 8:
+            n = self.random.randint(4, 8)
+            board, given, blocked, words = self.random_game(piece, n)
+            for k in (n, self.random.randint(2, 4)):
+                with self.subTest(words=words, k=k):
+                    expected = brute_force.placements(n, piece, board, k, given, blocked)
+                    self.assertEqual(read_pairs(self.out("list", *words, "-k", k)), expected)
+                    self.assertEqual(self.out(*words, "-k", k), f"{len(expected)}\n")
+
+    def test_every_way_to_name_squares(self):
+        (self.folder / "board").write_text("Mine\n..Q...\n......\n......\n....Q.\n......\n......\n")
+        (self.folder / "zero").write_text("[(0, 2), (3, 4)]")
+        for squares in ["(1,3) (4,5)", "[[4, 5], [1, 3]]", "1,3 4,5", "c1, E4", "@board", "@zero"]:
+            with self.subTest(squares):
+                listed = self.out("list", 6, "--piece", "queen", "--given", squares)
+                self.assertEqual(listed, "3 6 2 5 1 4\n")
+        self.assertEqual(self.out("list", 4, "--piece", "queen", "--given", "1,3"), "3 1 4 2\n")
+
+    def test_a_range_keeps_the_squares(self):
+        counts = [len(brute_force.placements(n, "queen", "plain", n, [(1, 2)])) for n in (6, 7)]
+        out = self.out("6..7", "--piece", "queen", "--given", "b1")
+        self.assertEqual(out, f"6 {counts[0]}\n7 {counts[1]}\n")
+
+    def test_what_is_refused(self):
+        (self.folder / "two").write_text("2 4 1 3\n3 1 4 2\n")
+        for cause, *words in [
+            ("off the board", "8", "--given", "(9,1)"),
+            ("off the board", "8", "--blocked", "(0,1)"),
+            ("off the board", "7..9", "--blocked", "h1"),
+            ("(2,3) is both given and blocked", "8", "--given", "(2,3)", "--blocked", "c2"),
+            ("(1,1) and (1,5) attack along a row", "8", "--given", "(1,1) (1,5)"),
+            ("a1 and c2 attack by a knight's move", "list", "8", "--given", "a1 c2"),
+            ("by a 1,3 ride", "8", "--piece", "queen+rider:3,1", "--given", "a1 g3"),
+            ("on the 8x8 torus", "7..9", "--board", "torus", "--given", "(1,1) (4,6)"),
+            ("only 1", "8", "-k", 1, "--given", "a1 d2"),
+            ("cannot read '2 4 1 3'", "8", "--given", "2 4 1 3"),
+            ("twice", "8", "--given", "a1", "--given", "d2"),
+            ("second placement", "4", "--given", "@two"),
+            ("No such file", "8", "--blocked", "@absent"),
+            ("symmetries", "list", "8", "--given", "a1", "--fundamental"),
+            ("does not apply", "classes", "8", "--given", "a1"),
+        ]:
+            with self.subTest(words):
+                self.assert_refused(cause, *words)
