@@ -1,7 +1,10 @@
 #include "method/halves/halves.h"
 #include "oracle.h"
 
+#include <stdlib.h>
+
 #define FIRST ((struct scheme){&halves_method, 1, VARIANT_FIRST})
+#define SECOND ((struct scheme){&halves_method, 1, VARIANT_SECOND})
 
 enum { LEFT, RIGHT, TOP, BOTTOM };
 
@@ -12,14 +15,15 @@ static int row_of(const struct placement *solution, int column) {
     return row;
 }
 
-static uint32_t arm_key(const struct placement *solution, int arm) {
+static uint32_t arm_key(const struct placement *solution, int arm, bool second) {
     const int n = solution->n, h = n / 2;
     uint32_t key = 0;
     for (int i = 0; i < h; i++) {
         const int line = arm == LEFT || arm == TOP ? h - 1 - i : n - h + i;
         key = 2 * key + ((arm < TOP ? row_of(solution, line) : solution->column[line]) < h);
     }
-    return has_bit(key, h - 1) ? key ^ low_bits(h) : key;
+    key = has_bit(key, h - 1) ? key ^ low_bits(h) : key;
+    return second ? low_bits(h - 1) - key : key;
 }
 
 static bool left_beats(const struct placement *solution, int arm) {
@@ -34,15 +38,15 @@ static bool left_beats(const struct placement *solution, int arm) {
     return false;
 }
 
-static unsigned weigh(const struct placement *solution) {
+static unsigned weigh(const struct placement *solution, bool second) {
     const int n = solution->n, h = n / 2;
     if (n % 2 && solution->column[h] != h) {
         const int row_reach = h - solution->column[h], column_reach = h - row_of(solution, h);
-        return row_reach > 0 && column_reach > row_reach ? 8 : 0;
+        return row_reach > 0 && column_reach > 0 && (column_reach < row_reach) == second ? 8 : 0;
     }
-    const uint32_t left = arm_key(solution, LEFT), right = arm_key(solution, RIGHT);
-    const uint32_t top = arm_key(solution, TOP), bottom = arm_key(solution, BOTTOM);
-    if (row_of(solution, h - 1) >= h || left < right)
+    const uint32_t left = arm_key(solution, LEFT, second), right = arm_key(solution, RIGHT, second);
+    const uint32_t top = arm_key(solution, TOP, second), bottom = arm_key(solution, BOTTOM, second);
+    if ((row_of(solution, h - 1) >= h) != second || left < right)
         return 0;
     int corner = 0;
     for (int row = 0; row < h; row++)
@@ -61,7 +65,26 @@ static unsigned weigh(const struct placement *solution) {
                : 0;
 }
 
-START_TEST(the_weights_of_eight_images_add_up_to_eight) { assert_images_weigh(_i, weigh, 8); }
+static unsigned weigh_first(const struct placement *solution) { return weigh(solution, false); }
+static unsigned weigh_second(const struct placement *solution) { return weigh(solution, true); }
+
+static weigher *weigher_of(struct scheme scheme) {
+    return scheme.variant == VARIANT_SECOND ? weigh_second : weigh_first;
+}
+
+static unsigned weighed_once_at_most(const struct placement *solution) {
+    return !weigh_first(solution) || !weigh_second(solution);
+}
+
+START_TEST(the_weights_of_eight_images_add_up_to_eight) {
+    assert_images_weigh(_i, weigh_first, 8);
+    assert_images_weigh(_i, weigh_second, 8);
+}
+END_TEST
+
+START_TEST(no_image_has_weight_in_both_plans) {
+    assert_images_weigh(_i, weighed_once_at_most, SYMMETRIES);
+}
 END_TEST
 
 // Makes a half's key equal the left arm's, by giving each of its rows one side of the board.
@@ -81,43 +104,117 @@ static struct problem confine(int n, struct piece piece, uint32_t bottom_columns
     return problem;
 }
 
-enum { STYLES = 4, FIRST_N = 14 }; // no tie; the top ties; the bottom ties; the other piece
+// Places a queen at random in the row with the fewest open squares, and so on. False if it is
+// stuck.
+static bool guess_solution(const struct problem *problem, struct placement *solution,
+                           struct random *random) {
+    const int n = problem->n;
+    const struct piece piece = problem->piece;
+    uint32_t open[HALVES_MAX_N];
+    for (int row = 0; row < n; row++)
+        open[row] = low_bits(n) & ~(uint32_t)problem->blocked[row];
+    for (uint32_t rows = low_bits(n); rows;) {
+        int row = lowest_index(rows);
+        for (uint32_t rest = rows; rest; rest &= rest - 1)
+            row = bit_count(open[lowest_index(rest)]) < bit_count(open[row]) ? lowest_index(rest)
+                                                                             : row;
+        if (!open[row])
+            return false;
+        for (int skipped = random_below(random, bit_count(open[row])); skipped > 0; skipped--)
+            open[row] &= open[row] - 1;
+        const uint32_t queen = bit_at(solution->column[row] = lowest_index(open[row]));
+        rows ^= bit_at(row);
+        for (int other = 0; other < n; other++) {
+            const int apart = abs(other - row);
+            const int leap = apart == piece.near ? piece.far : apart == piece.far ? piece.near : 0;
+            open[other] &= ~(queen | both_sides(queen, apart) | both_sides(queen, leap));
+        }
+    }
+    return true;
+}
 
-START_TEST(cases_agree_with_backtracking) {
-    const int n = FIRST_N + _i / STYLES, style = _i % STYLES;
-    struct random random = random_stream(_i);
-    for (int attempt = 0; attempt < 2000; attempt++) {
-        struct problem problem = usual_problem(n, style == 3 ? QUEEN : SUPERQUEEN);
-        const uint64_t index = random_bits(&random) % halves_method.size(&problem, FIRST).cases;
+// Blocks squares at random until backtracking is quick, sparing a solution that has weight. False
+// if it finds none. About `per_row` of the open squares stay in each row.
+static bool thin_around_a_solution(struct problem *problem, weigher *weigh_solution, int per_row,
+                                   struct random *random) {
+    struct placement solution = {.n = problem->n};
+    int guesses = 1000;
+    while (!guess_solution(problem, &solution, random) || !weigh_solution(&solution))
+        if (--guesses == 0)
+            return false;
+    for (int row = 0; row < problem->n; row++) {
+        const int open = bit_count(low_bits(problem->n) & ~problem->blocked[row]);
+        for (int column = 0; column < problem->n; column++)
+            if (column != solution.column[row] && random_below(random, open) >= per_row)
+                problem->blocked[row] |= bit_at(column);
+    }
+    return true;
+}
+
+enum style { NO_TIE, TOP_TIES, BOTTOM_TIES, STYLES };
+
+static void assert_thinned_case(struct scheme scheme, int n, struct piece piece, enum style style,
+                                struct random *random) {
+    for (int attempt = 0; attempt < 5000; attempt++) {
+        struct problem problem = usual_problem(n, piece);
+        const uint64_t index = random_bits(random) % halves_method.size(&problem, scheme).cases;
         const uint32_t columns = halves_bottom_columns(n, index);
-        if (has_bit(columns, n / 2 - 1) && (n % 2 == 0 || style == 1 || style == 2))
+        if (has_bit(columns, n / 2 - 1) != (scheme.variant == VARIANT_SECOND) &&
+            (n % 2 == 0 || style != NO_TIE))
             continue;
-        problem = confine(n, problem.piece, columns);
-        if (style == 1 || style == 2) {
-            force_tie(&problem, columns, style == 2);
+        problem = confine(n, piece, columns);
+        if (style != NO_TIE) {
+            force_tie(&problem, columns, style == BOTTOM_TIES);
             problem.blocked[n / 2] |= n % 2 ? ~bit_at(n / 2) : 0;
         }
-        if (!thin_out(&problem, FIRST, index, n < 22 || (n > 28 && style % 3) ? 8 : 80, &random))
+        if (!thin_around_a_solution(&problem, weigher_of(scheme),
+                                    n < 20   ? 9
+                                    : n < 26 ? 6
+                                             : 5,
+                                    random))
             continue;
-        const u128 expected[MAX_TALLY] = {weigh_solutions(&problem, weigh)};
-        assert_case(FIRST, &problem, index, expected);
+        const u128 expected[MAX_TALLY] = {weigh_solutions(&problem, weigher_of(scheme))};
+        ck_assert(expected[0] > 0);
+        assert_case(scheme, &problem, index, expected);
         return;
     }
-    ck_abort_msg("no case had enough solutions");
+    ck_abort_msg("no case had a solution");
+}
+
+enum { FIRST_N = 14 };
+
+START_TEST(cases_agree_with_backtracking) {
+    struct random random = random_stream(_i);
+    for (enum style style = NO_TIE; style < STYLES; style++)
+        assert_thinned_case(_i % 2 ? SECOND : FIRST, _i / 2, SUPERQUEEN, style, &random);
+    assert_thinned_case(_i % 2 ? SECOND : FIRST, _i / 2, QUEEN, NO_TIE, &random);
 }
 END_TEST
 
 // Long lists take paths in the kernels that blocked boards may not reach.
 START_TEST(unblocked_cases_agree_with_the_plain_counter) {
-    const struct problem problem = usual_problem(_i, SUPERQUEEN);
+    const struct scheme scheme = _i % 2 ? SECOND : FIRST;
+    const struct problem problem = usual_problem(_i / 2, SUPERQUEEN);
     struct random random = random_stream(_i);
     u128 expected[MAX_TALLY] = {0};
     uint64_t index = 0;
     while (!expected[0]) {
-        index = random_bits(&random) % halves_method.size(&problem, FIRST).cases;
-        count_plainly(FIRST, &problem, index, expected);
+        index = random_bits(&random) % halves_method.size(&problem, scheme).cases;
+        count_plainly(scheme, &problem, index, expected);
     }
-    assert_tuned_case(FIRST, &problem, index, expected);
+    assert_tuned_case(scheme, &problem, index, expected);
+}
+END_TEST
+
+START_TEST(a_rehearsal_is_never_empty) {
+    const struct scheme scheme = _i % 2 ? SECOND : FIRST;
+    struct problem problem = usual_problem(_i / 2, SUPERQUEEN), again = problem;
+    const uint64_t index = halves_method.rehearsal(&problem, scheme);
+    ck_assert_uint_eq(halves_method.rehearsal(&again, scheme), index);
+    ck_assert_mem_eq(problem.blocked, again.blocked, sizeof again.blocked);
+    u128 tally[MAX_TALLY];
+    count_plainly(scheme, &problem, index, tally);
+    ck_assert(tally[0] > 0);
 }
 END_TEST
 
@@ -148,7 +245,10 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, large_unblocked_cases_have_their_pinned_tallies, 0,
                         LOOP_STRIDE > 1 ? 1 : sizeof pinned / sizeof *pinned);
     tcase_add_loop_test(tests, the_weights_of_eight_images_add_up_to_eight, 4, 14);
-    ADD_LONG_LOOP(tests, cases_agree_with_backtracking, 0, (HALVES_MAX_N + 1 - FIRST_N) * STYLES);
-    ADD_LONG_LOOP(tests, unblocked_cases_agree_with_the_plain_counter, 20,
-                  LOOP_STRIDE > 1 ? 23 : 25);
+    tcase_add_loop_test(tests, no_image_has_weight_in_both_plans, 4, 13);
+    // These count twice n, plus one for the second plan.
+    ADD_LONG_LOOP(tests, cases_agree_with_backtracking, 2 * FIRST_N, 2 * HALVES_MAX_N + 2);
+    ADD_LONG_LOOP(tests, a_rehearsal_is_never_empty, 2 * 22, 2 * HALVES_MAX_N + 2);
+    ADD_LONG_LOOP(tests, unblocked_cases_agree_with_the_plain_counter, 2 * 20,
+                  LOOP_STRIDE > 1 ? 2 * 23 : 2 * 25);
 }

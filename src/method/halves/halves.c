@@ -41,13 +41,14 @@ static struct known_answers known_answers(const struct problem *problem, bool th
 const struct method halves_method = {
     .name = "halves",
     .newest_version = 1,
-    .last_variant = VARIANT_FIRST,
+    .last_variant = VARIANT_SECOND,
     .smallest_n = 4,
     .uses_kernel = true,
     .objection = objection,
     .merit = merit,
     .size = size,
     .known_answers = known_answers,
+    .rehearsal = halves_rehearsal,
     .tuned = &halves_tuned,
     .plain = &halves_plain,
 };

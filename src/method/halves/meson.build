@@ -2,6 +2,7 @@ sources += files(
   'halves.c',
   'order_tables.c',
   'plain.c',
+  'rehearsal.c',
   'tuned.c',
 )
 hot_loops += files(

@@ -1,5 +1,5 @@
 // The halves method in plain scalar C, to check the kernels against. It shares only the numbering
-// of cases with them: it searches every row, keeps every half, weighs them by reading the rules in
+// of cases with them: it searches every row, weighs each half by reading the rules in
 // docs/methods/halves.md off the board, and joins them by splitting on single diagonals.
 #include "base/buffer.h"
 #include "method/halves/halves.h"
@@ -9,24 +9,31 @@
 
 enum { TOP, BOTTOM };
 
-// How a half's key compares with the left arm's.
+// How a half's key compares with the left arm's. Where keys do not matter, all are BELOW.
 enum standing { BELOW, TIES_AND_YIELDS, TIES_AND_WINS, ABOVE };
 
 struct half {
-    uint64_t diagonals; // that cross the middle: two for each column of board row n / 2
-    uint8_t first, second, standing;
+    uint64_t diagonals;          // that cross the middle: two for each column of board row n / 2
+    uint8_t inner[LONGEST_LEAP]; // the columns of the rows that a leap across the middle can reach
+};
+
+struct run {
+    struct half *halves;
+    size_t count;
 };
 
 struct plain {
     const struct problem *problem;
     const atomic_bool *cancel;
+    bool second_plan;
     int n, h;
-    int column_of[HALVES_MAX_N]; // by board row; -1 where there is no queen yet
-    int middle;                  // the column of the middle row's queen, or -1
+    uint32_t leaps[2 * LONGEST_LEAP + 1][HALVES_MAX_N]; // by rows apart and column: where it lands
+    int column_of[HALVES_MAX_N];                        // by board row; -1 where there is no queen
+    uint32_t allowed[2][HALVES_MAX_N / 2];              // by side and depth
+    uint32_t later[2][HALVES_MAX_N / 2 + 1]; // the columns that rows from this depth on may take
+    bool keyed;
     uint32_t left_key;
-    uint32_t unblocked[2]
-                      [HALVES_MAX_N / 2 + 1]; // the columns that rows from this depth on may take
-    struct bytes halves[2], words[2];
+    struct bytes halves[2][ABOVE]; // by side and standing
     bool out_of_memory;
 };
 
@@ -34,16 +41,11 @@ static int board_row(const struct plain *plain, int side, int depth) {
     return side == TOP ? plain->h - 1 - depth : plain->n - plain->h + depth;
 }
 
-static bool attack(const struct plain *plain, int rows_apart, int columns_apart) {
-    return abs(rows_apart) == abs(columns_apart) ||
-           (has_leap(plain->problem->piece) && abs(rows_apart * columns_apart) == 2);
-}
-
 // `sides` says for each line of an arm, from the middle outward, on which side its queen is.
-static uint32_t key_of(const bool *sides, int h) {
+static uint32_t key_of(const struct plain *plain, const bool *sides) {
     uint32_t key = 0;
-    for (int i = 0; i < h; i++)
-        key = 2 * key + (sides[i] != sides[0]);
+    for (int i = 1; i < plain->h; i++)
+        key = 2 * key + (plain->second_plan ? sides[i] == sides[0] : sides[i] != sides[0]);
     return key;
 }
 
@@ -56,25 +58,35 @@ static enum standing standing_of(const struct plain *plain, int side) {
         if (on_left[depth] && outward != depth)
             *(depth < outward ? &nearer_row : &nearer_column) |= bit_at(31 - depth - outward);
     }
-    const uint32_t key = key_of(on_left, plain->h);
+    const uint32_t key = key_of(plain, on_left);
     if (key != plain->left_key)
         return key < plain->left_key ? BELOW : ABOVE;
     return nearer_row > nearer_column ? TIES_AND_YIELDS : TIES_AND_WINS;
 }
 
 static void keep_half(struct plain *plain, int side) {
-    struct half half = {.first = (uint8_t)plain->column_of[board_row(plain, side, 0)],
-                        .second = (uint8_t)plain->column_of[board_row(plain, side, 1)],
-                        .standing = (uint8_t)standing_of(plain, side)};
+    const enum standing standing = plain->keyed ? standing_of(plain, side) : BELOW;
+    if (standing == ABOVE)
+        return;
+    struct half half = {0};
     for (int depth = 0; depth < plain->h; depth++) {
         const int row = board_row(plain, side, depth);
+        if (depth < LONGEST_LEAP)
+            half.inner[depth] = (uint8_t)plain->column_of[row];
         for (int way = 0; way < 2; way++) {
             const int crossing = plain->column_of[row] + (way ? row - plain->h : plain->h - row);
             if (crossing >= 0 && crossing < plain->n)
                 half.diagonals |= UINT64_C(1) << (2 * crossing + way);
         }
     }
-    plain->out_of_memory |= !bytes_append(&plain->halves[side], &half, sizeof half);
+    plain->out_of_memory |= !bytes_append(&plain->halves[side][standing], &half, sizeof half);
+}
+
+// The squares of a row that the queen of another row leaps to, if it has one.
+static uint32_t leaps_from(const struct plain *plain, int from, int row) {
+    return from >= 0 && from < plain->n && plain->column_of[from] >= 0
+               ? plain->leaps[abs(from - row)][plain->column_of[from]]
+               : 0;
 }
 
 // `falling` and `rising` are the diagonals in use, numbered over the whole board.
@@ -84,17 +96,15 @@ static void search(struct plain *plain, int side, int depth, uint32_t columns, u
         keep_half(plain, side);
         return;
     }
-    if (columns & ~plain->unblocked[side][depth] || plain->out_of_memory ||
+    if (columns & ~plain->later[side][depth] || plain->out_of_memory ||
         atomic_load_explicit(plain->cancel, memory_order_relaxed))
         return;
     const int row = board_row(plain, side, depth), inward = side == TOP ? 1 : -1;
-    uint64_t shut = plain->problem->blocked[row] | falling >> (plain->n - 1 - row) | rising >> row;
-    for (int rows = 1; has_leap(plain->problem->piece) && rows <= 2; rows++)
-        if (plain->column_of[row + rows * inward] >= 0)
-            shut |= both_sides(bit_at(plain->column_of[row + rows * inward]), 3 - rows);
-    if (plain->middle >= 0 && plain->middle < plain->h && depth + 1 <= plain->h - plain->middle)
-        shut |= bit_at(plain->h);
-    for (uint32_t open = columns & ~(uint32_t)shut; open; open &= open - 1) {
+    const uint64_t shut = falling >> (plain->n - 1 - row) | rising >> row |
+                          leaps_from(plain, row + plain->problem->piece.near * inward, row) |
+                          leaps_from(plain, row + plain->problem->piece.far * inward, row);
+    uint32_t open = columns & plain->allowed[side][depth] & ~(uint32_t)shut;
+    for (; open; open &= open - 1) {
         const uint64_t queen = open & -open;
         plain->column_of[row] = lowest_index(queen);
         search(plain, side, depth + 1, columns ^ (uint32_t)queen,
@@ -103,93 +113,87 @@ static void search(struct plain *plain, int side, int depth, uint32_t columns, u
     plain->column_of[row] = -1;
 }
 
-// Moves the words without `bit` to the front, and returns how many they are.
-static size_t partition(uint64_t *words, size_t count, uint64_t bit) {
+// Moves the halves without `bit` to the front, and returns them.
+static struct run partition(struct run run, uint64_t bit) {
     size_t without = 0;
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t word = words[i];
-        words[i] = words[without];
-        words[without] = word;
-        without += !(word & bit);
+    for (size_t i = 0; i < run.count; i++) {
+        const struct half half = run.halves[i];
+        run.halves[i] = run.halves[without];
+        run.halves[without] = half;
+        without += !(half.diagonals & bit);
     }
-    return without;
+    return (struct run){run.halves, without};
+}
+
+static bool leap_between(const struct plain *plain, const struct half *top,
+                         const struct half *bottom) {
+    const int rows = plain->h < plain->problem->piece.far ? plain->h : plain->problem->piece.far;
+    uint32_t leaps = 0;
+    for (int i = 0; i < rows; i++)
+        for (int j = 0; j < rows; j++)
+            leaps |=
+                has_bit(plain->leaps[i + j + 1 + plain->n % 2][top->inner[i]], bottom->inner[j]);
+    return leaps;
 }
 
 // Splits on the diagonals from the centre outward; `step` says how many it has passed.
-static uint64_t count_disjoint(const struct plain *plain, uint64_t *a, size_t a_count, uint64_t *b,
-                               size_t b_count, int step) {
-    uint64_t pairs = 0;
-    if (a_count < 8 || b_count < 8 || step == 4 * plain->h) {
-        for (size_t i = 0; i < a_count; i++)
-            for (size_t j = 0; j < b_count; j++)
-                pairs += !(a[i] & b[j]);
-        return pairs;
-    }
+static uint64_t count_fitting(const struct plain *plain, struct run a, struct run b, int step) {
+    enum { SHORT = 12 };
     if (atomic_load_explicit(plain->cancel, memory_order_relaxed))
         return 0;
+    if (a.count < SHORT || b.count < SHORT || step == 4 * plain->h) {
+        uint64_t pairs = 0;
+        for (size_t i = 0; i < b.count; i++)
+            for (size_t j = 0; j < a.count; j++)
+                if (!(a.halves[j].diagonals & b.halves[i].diagonals))
+                    pairs += !leap_between(plain, &a.halves[j], &b.halves[i]);
+        return pairs;
+    }
     const int crossing = step % 4 < 2 ? plain->h + step / 4 : plain->h - 1 - step / 4;
     const uint64_t bit = UINT64_C(1) << (2 * crossing + step % 2);
-    const size_t a_without = partition(a, a_count, bit), b_without = partition(b, b_count, bit);
-    pairs = count_disjoint(plain, a + a_without, a_count - a_without, b, b_without, step + 1);
-    return pairs + count_disjoint(plain, a, a_without, b, b_count, step + 1);
+    const struct run a_without = partition(a, bit), b_without = partition(b, bit);
+    const struct run a_with = {a.halves + a_without.count, a.count - a_without.count};
+    const uint64_t pairs = count_fitting(plain, b_without, a_with, step + 1);
+    return pairs + count_fitting(plain, b, a_without, step + 1);
 }
 
-// The halves whose standing is in the set, and whose first queen stands in `first`.
-static size_t select_words(struct plain *plain, int side, uint32_t standings,
-                           const struct half *from, const struct half *end, int other_first) {
-    const int to_second = abs(board_row(plain, side, 1) - board_row(plain, !side, 0));
-    plain->words[side].size = 0;
-    for (; from < end; from++)
-        if (has_bit(standings, from->standing) &&
-            !attack(plain, to_second, from->second - other_first))
-            plain->out_of_memory |=
-                !bytes_append(&plain->words[side], &from->diagonals, sizeof from->diagonals);
-    return plain->words[side].size / sizeof(uint64_t);
+// The solutions whose top and bottom halves have these standings.
+static u128 count_solutions(const struct plain *plain, enum standing top, enum standing bottom) {
+    const struct bytes *const a = &plain->halves[TOP][top], *const b =
+                                                                &plain->halves[BOTTOM][bottom];
+    return count_fitting(plain, (struct run){a->buffer.data, a->size / sizeof(struct half)},
+                         (struct run){b->buffer.data, b->size / sizeof(struct half)}, 0);
 }
 
-// The end of the run of halves with the same first queen.
-static const struct half *run_end(const struct plain *plain, int side, const struct half *from) {
-    const struct half *const all = plain->halves[side].buffer.data;
-    const struct half *end = from;
-    while (end < all + plain->halves[side].size / sizeof *all && end->first == from->first)
-        end++;
-    return end;
-}
-
-// The solutions whose top and bottom halves have standings in the two sets.
-static u128 count_solutions(struct plain *plain, uint32_t top_standings,
-                            uint32_t bottom_standings) {
-    if (!plain->halves[TOP].size || !plain->halves[BOTTOM].size)
-        return 0;
-    u128 solutions = 0;
-    const struct half *top = plain->halves[TOP].buffer.data, *top_end;
-    for (; (top_end = run_end(plain, TOP, top)) != top; top = top_end) {
-        const struct half *bottom = plain->halves[BOTTOM].buffer.data, *bottom_end;
-        for (; (bottom_end = run_end(plain, BOTTOM, bottom)) != bottom; bottom = bottom_end) {
-            if (attack(plain, 1 + plain->n % 2, top->first - bottom->first))
-                continue;
-            const size_t above =
-                select_words(plain, TOP, top_standings, top, top_end, bottom->first);
-            const size_t below =
-                select_words(plain, BOTTOM, bottom_standings, bottom, bottom_end, top->first);
-            solutions += count_disjoint(plain, plain->words[TOP].buffer.data, above,
-                                        plain->words[BOTTOM].buffer.data, below, 0);
-        }
-    }
-    return solutions;
-}
-
+// `middle` is the column of the middle row's queen, or -1.
 static void list_both(struct plain *plain, uint32_t bottom_columns, int middle) {
+    const int h = plain->h;
     const uint64_t queen = middle < 0 ? 0 : bit_at(middle);
     const uint32_t columns[] = {low_bits(plain->n) ^ bottom_columns ^ (uint32_t)queen,
                                 bottom_columns};
     for (int row = 0; row < HALVES_MAX_N; row++)
-        plain->column_of[row] = row == plain->h ? middle : -1;
-    plain->middle = middle;
+        plain->column_of[row] = row == h ? middle : -1;
     for (int side = TOP; side <= BOTTOM; side++) {
-        plain->halves[side].size = 0;
-        search(plain, side, 0, columns[side], queen << plain->h, queen << plain->h);
+        for (int depth = h; depth-- > 0;) {
+            uint32_t allowed = ~(uint32_t)plain->problem->blocked[board_row(plain, side, depth)];
+            if (middle >= 0 && middle < h && (depth + 1 < h - middle) != plain->second_plan)
+                allowed &= ~bit_at(h);
+            plain->allowed[side][depth] = allowed;
+            plain->later[side][depth] = plain->later[side][depth + 1] | allowed;
+        }
+        for (int standing = BELOW; standing < ABOVE; standing++)
+            plain->halves[side][standing].size = 0;
+        search(plain, side, 0, columns[side], queen << h, queen << h);
     }
+}
+
+// For boards whose quadrants each have two queens. `level` says that the right arm ties the left.
+static unsigned weight_by_keys(enum standing top, enum standing bottom, bool level) {
+    if (top != BELOW && bottom != BELOW)
+        return level ? 2 : 0;
+    if (level)
+        return 4;
+    return top == TIES_AND_WINS || bottom == TIES_AND_WINS ? 0 : 8;
 }
 
 static u128 weigh_by_arms(struct plain *plain, uint32_t bottom_columns, int middle) {
@@ -200,20 +204,21 @@ static u128 weigh_by_arms(struct plain *plain, uint32_t bottom_columns, int midd
         in_corner += left[i] = has_bit(bottom_columns, h - 1 - i);
         right[i] = has_bit(bottom_columns, plain->n - h + i);
     }
-    plain->left_key = key_of(left, h);
-    if (left[0] || plain->left_key < key_of(right, h))
+    plain->left_key = key_of(plain, left);
+    if (left[0] != plain->second_plan || plain->left_key < key_of(plain, right))
         return 0;
+    plain->keyed = in_corner >= 2 && h - in_corner >= 2;
     list_both(plain, bottom_columns, middle);
-    const bool level = plain->left_key == key_of(right, h);
-    const uint32_t below = bit_at(BELOW), yields = bit_at(TIES_AND_YIELDS);
-    const uint32_t ties = yields | bit_at(TIES_AND_WINS);
-    if (in_corner < 2 || h - in_corner < 2)
-        return (level ? 2 : 4) * count_solutions(plain, UINT32_MAX, UINT32_MAX);
-    if (level)
-        return 4 * count_solutions(plain, below | ties, below) +
-               4 * count_solutions(plain, below, ties) + 2 * count_solutions(plain, ties, ties);
-    return 8 *
-           (count_solutions(plain, below | yields, below) + count_solutions(plain, below, yields));
+    const bool level = plain->left_key == key_of(plain, right);
+    if (!plain->keyed)
+        return (level ? 2 : 4) * count_solutions(plain, BELOW, BELOW);
+    u128 total = 0;
+    for (enum standing top = BELOW; top < ABOVE; top++)
+        for (enum standing bottom = BELOW; bottom < ABOVE; bottom++) {
+            const unsigned weight = weight_by_keys(top, bottom, level);
+            total += weight ? weight * count_solutions(plain, top, bottom) : 0;
+        }
+    return total;
 }
 
 static bool add_case(void *state, uint64_t index, u128 *tally) {
@@ -228,8 +233,9 @@ static bool add_case(void *state, uint64_t index, u128 *tally) {
         if (middle == plain->h) {
             *tally += weigh_by_arms(plain, bottom_columns, middle);
         } else {
+            plain->keyed = false;
             list_both(plain, bottom_columns, middle);
-            *tally += 8 * count_solutions(plain, UINT32_MAX, UINT32_MAX);
+            *tally += 8 * count_solutions(plain, BELOW, BELOW);
         }
     }
     return !plain->out_of_memory;
@@ -240,22 +246,24 @@ static void *create(const struct counter_setup *setup) {
     struct plain *const plain = malloc(sizeof *plain);
     if (!plain)
         return NULL;
-    *plain = (struct plain){
-        .problem = problem, .cancel = setup->cancel, .n = problem->n, .h = problem->n / 2};
-    for (int side = TOP; side <= BOTTOM; side++)
-        for (int depth = plain->h; depth-- > 0;)
-            plain->unblocked[side][depth] =
-                plain->unblocked[side][depth + 1] |
-                ~(uint32_t)problem->blocked[board_row(plain, side, depth)];
+    *plain = (struct plain){.problem = problem,
+                            .cancel = setup->cancel,
+                            .second_plan = setup->scheme.variant == VARIANT_SECOND,
+                            .n = problem->n,
+                            .h = problem->n / 2};
+    for (int rows = 1; rows <= LONGEST_LEAP; rows++)
+        for (int from = 0; from < plain->n; from++)
+            for (int to = 0; to < plain->n; to++)
+                if (leap_joins(problem->piece, rows, abs(from - to), 0))
+                    plain->leaps[rows][from] |= bit_at(to);
     return plain;
 }
 
 static void destroy(void *state) {
     struct plain *const plain = state;
-    for (int side = TOP; side <= BOTTOM; side++) {
-        buffer_free(&plain->halves[side].buffer);
-        buffer_free(&plain->words[side].buffer);
-    }
+    for (int side = TOP; side <= BOTTOM; side++)
+        for (int standing = BELOW; standing < ABOVE; standing++)
+            buffer_free(&plain->halves[side][standing].buffer);
     free(plain);
 }
 

@@ -17,6 +17,7 @@ LOOP_TABLES(halves_loops);
 struct halves {
     struct halves_workspace workspace;
     const struct problem *problem;
+    bool second_plan;
     const struct halves_loops *loops;
     struct half_request requests[2];
     struct half_list all[2], tied[2];
@@ -64,23 +65,25 @@ static bool join(struct halves *halves, const struct half_list lists[2], uint64_
 }
 
 // The key of h columns, given from the middle outward with the innermost highest.
-static uint32_t arm_key(uint32_t pattern, int h) {
-    return has_bit(pattern, h - 1) ? pattern ^ low_bits(h) : pattern;
+static uint32_t arm_key(uint32_t pattern, int h, bool inverted) {
+    return (has_bit(pattern, h - 1) != inverted ? ~pattern : pattern) & low_bits(h - 1);
 }
 
 // Even boards, and odd ones with a queen in the centre: the arm rule.
 static bool add_by_arms(struct halves *halves, uint32_t bottom_columns, u128 *tally) {
     const int n = halves->problem->n, h = n / 2;
+    const bool second = halves->second_plan;
     const uint32_t left = bottom_columns & low_bits(h);
-    const uint32_t left_key = arm_key(left, h);
-    const uint32_t right_key = arm_key(reversed_bits(bottom_columns >> (n - h), h), h);
-    if (has_bit(left, h - 1) || left_key < right_key)
+    const uint32_t left_key = arm_key(left, h, second);
+    const uint32_t right_key = arm_key(reversed_bits(bottom_columns >> (n - h), h), h, second);
+    if (has_bit(left, h - 1) != second || left_key < right_key)
         return true;
     const bool level = left_key == right_key;
     const bool keyed = bit_count(left) >= 2 && bit_count(left) <= h - 2;
     prepare_requests(halves, bottom_columns, n % 2 ? bit_at(h) : 0);
     for (int side = TOP; side <= BOTTOM; side++) {
         halves->requests[side].keyed = keyed;
+        halves->requests[side].inverted = second;
         halves->requests[side].key_limit = left_key;
         halves->requests[side].tie_rule = level ? TIES_KEPT : TIES_BY_QUADRANT;
     }
@@ -109,8 +112,9 @@ static bool add_by_reach(struct halves *halves, uint32_t bottom_columns, uint32_
     for (; middles; middles &= middles - 1) {
         const int middle = lowest_index(middles);
         prepare_requests(halves, bottom_columns, bit_at(middle));
-        for (int row = 0; row < h - middle; row++)
-            halves->requests[TOP].allowed[row] &= ~bit_at(h);
+        for (int row = 0; row < h; row++)
+            if (halves->second_plan ? row + 1 >= h - middle : row + 1 <= h - middle)
+                halves->requests[TOP].allowed[row] &= ~bit_at(h);
         uint64_t pairs;
         if (!list(halves, TOP, &halves->all[TOP]) ||
             !halves->loops->sift_halves(&halves->workspace, &halves->any_middle, middle,
@@ -129,8 +133,9 @@ static bool add_case(void *state, uint64_t index, u128 *tally) {
     if (n % 2 == 0)
         return add_by_arms(halves, bottom_columns, tally);
     const uint32_t middles = ~(uint32_t)halves->problem->blocked[h] & ~bottom_columns;
-    // No queen has a greater reach than one in column 0.
-    if (!add_by_reach(halves, bottom_columns, middles & low_bits(h) & ~1U, tally))
+    // No queen has a greater reach than one in column 0, or a lesser than one in column h - 1.
+    const uint32_t hopeless = bit_at(halves->second_plan ? h - 1 : 0);
+    if (!add_by_reach(halves, bottom_columns, middles & low_bits(h) & ~hopeless, tally))
         return false;
     return !has_bit(middles, h) || add_by_arms(halves, bottom_columns, tally);
 }
@@ -148,6 +153,7 @@ static void *create(const struct counter_setup *setup) {
     if (!halves)
         return NULL;
     halves->problem = problem;
+    halves->second_plan = setup->scheme.variant == VARIANT_SECOND;
     halves->loops = halves_loops_by_kernel[setup->kernel->id];
     halves->workspace.leaf_length = leaf_length(setup);
     halves->workspace.cancel = setup->cancel;

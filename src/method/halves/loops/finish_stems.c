@@ -164,7 +164,7 @@ static size_t combine_sets(struct lister *lister, size_t from, size_t count) {
         unsigned tied = 0;
         if (stems->at_limit[i]) {
             const int first = column_in(lister->paths[lister->inner_rows].parts[0][from + i], 0);
-            limit = &lister->limits[first < lister->request.rows];
+            limit = &lister->limits[(first < lister->request.rows) != lister->request.inverted];
             for (size_t v = 0; v < SET_VECTORS; v++) {
                 orders[v] &= wide_load(limit->within.words + v * WIDE_LANES);
                 tied |= wide_meeting(orders[v], wide_load(limit->at.words + v * WIDE_LANES));

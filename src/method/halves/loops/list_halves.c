@@ -20,7 +20,9 @@ static size_t branch(struct lister *lister, int row, size_t from, size_t count) 
         const struct survey s = survey_paths(lister, row, from + i);
         const vec shut =
             s.left | s.right | s.next_leaps | (s.at_limit & only_near & ~s.near_columns);
-        vec_store(open + i, s.free & lister->request.allowed[row] & ~shut);
+        const vec due = s.free & lister->due[row];
+        const vec wanted = due | (s.free & vec_equal(due, (vec){0}));
+        vec_store(open + i, wanted & lister->request.allowed[row] & ~shut);
     }
     const int part = row / ROWS_PER_PART, shift = row % ROWS_PER_PART * COLUMN_BITS;
     const struct paths *const parents = &lister->paths[row];
@@ -56,17 +58,17 @@ static void search(struct lister *lister, int rows, size_t count) {
 }
 
 // All stems at the limit leave the same number of far columns: the lowest or the highest ranks.
-static void build_limit_sets(struct lister *lister, bool first_on_left) {
+static void build_limit_sets(struct lister *lister, bool near_on_left) {
     const struct half_request *const request = &lister->request;
     const int on_left = bit_count(request->columns & low_bits(request->rows));
-    const int far_count = (first_on_left ? request->rows - on_left : on_left) -
-                          bit_count(request->key_limit >> OUTER_ROWS);
+    const int far_count = (near_on_left ? request->rows - on_left : on_left) -
+                          bit_count(request->key_limit >> OUTER_ROWS) - request->inverted;
     for (size_t at = 0; at < (size_t)SET_VECTORS * WIDE_LANES; at += WIDE_LANES) {
         wide equal = wide_splat(ORDER_BITS), over = {0};
         for (int row = 0; row < OUTER_ROWS; row++) {
             wide near = wide_splat(ORDER_BITS);
             for (int k = 0; k < far_count && k < OUTER_ROWS; k++) {
-                const int rank = first_on_left ? OUTER_ROWS - 1 - k : k;
+                const int rank = near_on_left ? OUTER_ROWS - 1 - k : k;
                 near &= wide_load(lister->tables->avoiding[rank][bit_at(row)].words + at);
             }
             if (limit_is_far(lister, lister->inner_rows + row)) {
@@ -76,8 +78,8 @@ static void build_limit_sets(struct lister *lister, bool first_on_left) {
                 equal &= near;
             }
         }
-        wide_store(lister->limits[first_on_left].within.words + at, ~over);
-        wide_store(lister->limits[first_on_left].at.words + at, equal);
+        wide_store(lister->limits[near_on_left].within.words + at, ~over);
+        wide_store(lister->limits[near_on_left].at.words + at, equal);
     }
 }
 
@@ -85,6 +87,9 @@ static void describe_columns(struct lister *lister) {
     const struct half_request *const request = &lister->request;
     memset(lister->column_bits, 0, sizeof lister->column_bits);
     lister->any_never = false;
+    uint32_t later = 0;
+    for (int row = request->rows; row-- > 0; later |= request->allowed[row])
+        lister->due[row] = ~later;
     int rank = 0;
     for (uint32_t rest = request->columns; rest; rest &= rest - 1, rank++) {
         const int column = lowest_index(rest);

@@ -49,9 +49,10 @@ struct lister {
     bool out_of_memory;
     int inner_rows;
     uint32_t columns[HALF_MAX_ROWS], column_bits[HALF_MAX_ROWS]; // by rank; then zeros
+    uint32_t due[HALF_MAX_ROWS]; // by row: the columns that no later row may take
     bool any_never;
     uint32_t never[32];          // by column: the outer rows that the request shuts
-    struct limit_sets limits[2]; // by whether the first queen is on the left
+    struct limit_sets limits[2]; // by whether the near columns are the left ones
 
     struct paths paths[MAX_INNER_ROWS + 1]; // by rows placed
     struct stems stems;
@@ -67,7 +68,7 @@ struct survey {
     vec left, right;           // the next row's squares on used diagonals
     vec right_reversed;        // bit 31 is column 0
     vec next_leaps, far_leaps; // knight's moves into the next row, and the one after
-    vec near_columns;          // on the first queen's side of the middle
+    vec near_columns;          // on the side of the middle that adds a 0 to the key
     vec at_limit;              // all ones if the key so far equals the limit's
     vec signature[2];
 };
@@ -76,6 +77,7 @@ ALWAYS_INLINE struct survey survey_paths(const struct lister *lister, int rows, 
     const struct half_request *const request = &lister->request;
     struct survey s = {.free = vec_splat(request->columns)};
     const vec one = vec_splat(1), left_columns = vec_splat(low_bits(request->rows));
+    const uint32_t inversion = request->inverted ? UINT32_MAX : 0;
     vec path = {0}, last = {0}, before_last = {0}, key = {0}, to_right = {0}, to_left = {0};
     for (int row = 0; row < rows; row++, path >>= COLUMN_BITS) {
         if (row % ROWS_PER_PART == 0)
@@ -89,8 +91,9 @@ ALWAYS_INLINE struct survey survey_paths(const struct lister *lister, int rows, 
         to_right |= last << (request->frame.first_distance + row);
         to_left |= last >> (request->frame.first_distance + row);
         if (row == 0)
-            s.near_columns = left_columns ^ vec_equal(last & left_columns, (vec){0});
-        key = key + key - vec_equal(last & s.near_columns, (vec){0});
+            s.near_columns = left_columns ^ vec_equal(last & left_columns, (vec){0}) ^ inversion;
+        else
+            key = key + key - vec_equal(last & s.near_columns, (vec){0});
     }
     if (request->knights) {
         s.next_leaps = last << 2 | last >> 2 | before_last << 1 | before_last >> 1;

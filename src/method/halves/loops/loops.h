@@ -46,8 +46,8 @@ struct half_request {
     uint32_t allowed[HALF_MAX_ROWS]; // the squares of each row that may be used
 
     // A half's key has a bit for each row, row 0 highest: set if the row's queen is on the other
-    // side of the board's middle from the queen of row 0.
-    bool keyed;
+    // side of the board's middle from the queen of row 0. `inverted` flips all but that first bit.
+    bool keyed, inverted;
     uint32_t key_limit;
     enum tie_rule tie_rule;
 };
