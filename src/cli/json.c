@@ -16,10 +16,6 @@ PRINTF_LIKE(2) static void put(struct json *json, const char *format, ...) {
     va_end(arguments);
 }
 
-static void put_key(struct json *json, const char *key) {
-    put(json, "%s\"%s\": ", json->stream ? ", " : "{", key);
-}
-
 // The length of the well-formed multibyte character at `text`, or zero.
 static int utf8_length(const unsigned char *text) {
     const int length = text[0] < 0xC2   ? 0
@@ -37,8 +33,7 @@ static int utf8_length(const unsigned char *text) {
     return overlong || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF) ? 0 : length;
 }
 
-void json_text(struct json *json, const char *key, const char *text) {
-    put_key(json, key);
+static void put_string(struct json *json, const char *text) {
     put(json, "\"");
     for (const unsigned char *at = (const unsigned char *)text; *at;) {
         const int length = *at < 0x80 ? 1 : utf8_length(at);
@@ -51,6 +46,17 @@ void json_text(struct json *json, const char *key, const char *text) {
         at += length ? length : 1;
     }
     put(json, "\"");
+}
+
+static void put_key(struct json *json, const char *key) {
+    put(json, json->stream ? ", " : "{");
+    put_string(json, key);
+    put(json, ": ");
+}
+
+void json_text(struct json *json, const char *key, const char *text) {
+    put_key(json, key);
+    put_string(json, text);
 }
 
 void json_integer(struct json *json, const char *key, uint64_t value) {
@@ -92,8 +98,16 @@ void json_counts(struct json *json, const char *key, const u128 *counts, int len
     put(json, "]");
 }
 
+void json_object(struct json *json, const char *key, struct json *inner) {
+    char *const text = json_finish(inner);
+    json->failed |= !text;
+    put_key(json, key);
+    put(json, "%s", text ? text : "");
+    free(text);
+}
+
 char *json_finish(struct json *json) {
-    put(json, "}");
+    put(json, json->stream ? "}" : "{}");
     if (json->stream && fclose(json->stream) == 0 && !json->failed)
         return json->text;
     free(json->text);

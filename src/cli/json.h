@@ -24,5 +24,8 @@ void json_count(struct json *json, const char *key, u128 count);
 void json_estimate(struct json *json, const char *key, double count); // rounded; null if infinite
 void json_counts(struct json *json, const char *key, const u128 *counts, int length);
 
+// Finishes `inner`, nests it under the key, and frees it.
+void json_object(struct json *json, const char *key, struct json *inner);
+
 // The object, for free(). NULL when memory is short.
 char *json_finish(struct json *json);
