@@ -1,0 +1,205 @@
+// Opens a case from its number. Each root of the search has a range of numbers. A position deals
+// its range out among the choices on its tightest line, and so on down until one number is left.
+// So no list of cases is needed, and few are empty.
+#include "method/cover/cover.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TIE_PATTERNS = 8 };
+
+uint64_t most_roots(const struct problem *problem) {
+    const enum symmetry symmetry = symmetry_of(problem);
+    return (uint64_t)(symmetry == SYMMETRY_AFFINE ? most_classes(problem->n)
+                      : symmetry == SYMMETRY_RING ? problem->n / 2 * TIE_PATTERNS
+                                                  : 1);
+}
+
+// These only guess what a root costs, to keep cases alike. Each share is under 2^50.
+static void share_among_classes(const struct triples *triples, uint64_t *shares) {
+    const uint64_t usual_size = 6 * (uint64_t)triples->maps;
+    uint64_t before = 0;
+    for (int i = 0; i < triples->classes; i++) {
+        const uint64_t size = (uint64_t)triples->class[i].size;
+        shares[i] = size << 38;
+        for (int power = 0; power < 4; power++)
+            shares[i] = shares[i] * (2 * usual_size) / (2 * usual_size + before);
+        before += size;
+    }
+}
+
+static void share_round_ring(int n, uint64_t *shares) {
+    for (int root = 0; root < n / 2 * TIE_PATTERNS; root++) {
+        const uint64_t nearer = (uint64_t)(n - 2 - root / TIE_PATTERNS * 2);
+        shares[root] = 1;
+        for (int side = 0; side < 3; side++)
+            shares[root] *= has_bit((uint64_t)root, side) ? 1 : nearer;
+    }
+}
+
+static void deal_cases(struct cases *cases, uint64_t count) {
+    uint64_t *const first = cases->first_case, *const shares = first + 1;
+    cases->roots = cases->triples ? cases->triples->classes : (int)most_roots(cases->problem);
+    if (cases->triples)
+        share_among_classes(cases->triples, shares);
+    else if (cases->symmetry == SYMMETRY_RING)
+        share_round_ring(cases->problem->n, shares);
+    else
+        shares[0] = 1;
+    assert(count >= (uint64_t)cases->roots);
+    u128 total = 0, so_far = 0;
+    for (int root = 0; root < cases->roots; root++)
+        total += shares[root];
+    // A torus has fewer classes than most_roots allows for, so its last numbers are empty.
+    const uint64_t to_share = count - most_roots(cases->problem);
+    for (int root = 0; root < cases->roots; root++) {
+        so_far += shares[root];
+        first[root + 1] = (uint64_t)(root + 1) + (uint64_t)(to_share * so_far / total);
+    }
+}
+
+struct cases *new_cases(const struct problem *problem, enum variant variant, uint64_t count) {
+    struct cases *const cases = calloc(1, sizeof *cases);
+    if (!cases)
+        return NULL;
+    cases->problem = problem;
+    cases->variant = variant;
+    cases->symmetry = symmetry_of(problem);
+    if (ruled_out_by_polya(problem))
+        return cases;
+    // Affine maps do not keep a leap, so the torus is searched for queens.
+    const bool affine = cases->symmetry == SYMMETRY_AFFINE;
+    draw_grid(&cases->grid, problem->n, problem->board,
+              affine && !problem->piece.rides ? QUEEN : problem->piece);
+    if (affine) {
+        cases->triples = classify_triples(&cases->grid, variant);
+        if (cases->triples)
+            cases->rule = new_least_image(&cases->grid, cases->triples, problem->piece);
+        if (!cases->rule) {
+            free_cases(cases);
+            return NULL;
+        }
+    }
+    deal_cases(cases, count);
+    return cases;
+}
+
+void free_cases(struct cases *cases) {
+    if (!cases)
+        return;
+    free(cases->rule);
+    free(cases->triples);
+    free(cases);
+}
+
+bool place_piece(struct cases *cases, struct position *position, spot at) {
+    if (!has_spot(position->live, at))
+        return false;
+    const uint64_t *const attacked = attacked_from(&cases->grid, at);
+    for (int row = 0; row < MAX_N; row++)
+        position->live[row] &= ~attacked[row];
+    const int piece = position->placed++;
+    position->piece[piece] = at;
+    if (!cases->rule)
+        return true;
+    struct strikes strikes;
+    strikes.count = 0;
+    memcpy(strikes.live, position->live, sizeof strikes.live);
+    enter_position(cases->rule, position);
+    // The pivot piece gives the triples before it more to strike.
+    for (int i = piece == PIVOT_PIECE ? 1 : piece; i <= piece; i++)
+        if (!strike_squares(cases->rule, position->piece[i], i, &strikes))
+            return false;
+    memcpy(position->live, strikes.live, sizeof strikes.live);
+    return true;
+}
+
+struct choices next_choices(const struct cases *cases, const struct opening *opening,
+                            const struct position *position) {
+    const struct grid *const grid = &cases->grid;
+    if (!cases->triples || position->placed != PIVOT_PIECE)
+        return tightest_line(grid, position, 0, grid->exact_families * grid->n);
+    const int row = pivot_row(cases->triples->class[opening->class]);
+    return tightest_line(grid, position, row, row + 1);
+}
+
+static void bar(struct opening *opening, spot at) {
+    opening->barred[row_of_spot(at)] |= bit_at_64(column_of_spot(at));
+    remove_spot(opening->position.live, at);
+}
+
+// The ring is two rows and two columns near the middle. Its top row has a piece left of the
+// middle, and no other side has one further from the middle. The root says which have one as far.
+static bool open_ring(struct cases *cases, int root, struct opening *opening) {
+    const int n = cases->grid.n, top = n / 2 - (cases->variant == VARIANT_FIRST ? 1 : 2);
+    const int margin = root / TIE_PATTERNS, ties = root % TIE_PATTERNS;
+    for (int i = 0; i < n; i++) {
+        const spot sides[] = {spot_at(n - 1 - top, i), spot_at(i, top), spot_at(i, n - 1 - top)};
+        const int own_margin = i < n - 1 - i ? i : n - 1 - i;
+        for (int side = 0; side < 3; side++)
+            if (has_bit((uint64_t)ties, side) ? own_margin != margin : own_margin <= margin)
+                bar(opening, sides[side]);
+    }
+    opening->weight = 8 * RING_DIVISOR / (1 + (unsigned)bit_count((uint64_t)ties));
+    return place_piece(cases, &opening->position, spot_at(top, margin));
+}
+
+static bool open_root(struct cases *cases, int root, struct opening *opening) {
+    const struct problem *const problem = cases->problem;
+    struct position *const position = &opening->position;
+    *opening = (struct opening){.class = root, .weight = 1};
+    for (int row = 0; row < problem->n; row++)
+        position->live[row] = low_bits_64(problem->n) & ~problem->blocked[row];
+    if (cases->symmetry == SYMMETRY_RING)
+        return open_ring(cases, root, opening);
+    if (cases->symmetry == SYMMETRY_AFFINE) {
+        enter_class(cases->rule, root);
+        return place_piece(cases, position, 0) &&
+               place_piece(cases, position, cases->triples->class[root].second) &&
+               place_piece(cases, position, cases->triples->class[root].third);
+    }
+    for (int row = 0; row < problem->n; row++)
+        if (problem->given[row] &&
+            !place_piece(cases, position, spot_at(row, lowest_index(problem->given[row]))))
+            return false;
+    return true;
+}
+
+// `index` is one of `width` numbers that the opening has so far.
+static bool narrow(struct cases *cases, uint64_t index, uint64_t width, struct opening *opening) {
+    const int n = cases->grid.n, lines = cases->grid.exact_families * n;
+    // With no symmetry to choose another image by, the second plan opens on other lines.
+    const bool avoid_rows = cases->symmetry == SYMMETRY_NONE && cases->variant == VARIANT_SECOND;
+    struct position *const position = &opening->position;
+    while (width > 1 && position->placed < n) {
+        const struct choices choices = avoid_rows ? tightest_line(&cases->grid, position, n, lines)
+                                                  : next_choices(cases, opening, position);
+        const uint64_t count = (uint64_t)choices.count;
+        if (count == 0)
+            return false;
+        if (width < count) {
+            for (uint64_t i = 0; i < count; i++)
+                if (i % width != index)
+                    bar(opening, choices.at[i]);
+            return true;
+        }
+        const uint64_t choice = index % count;
+        if (!place_piece(cases, position, choices.at[choice]))
+            return false;
+        index /= count;
+        width = (width - choice + count - 1) / count;
+    }
+    return index == 0;
+}
+
+bool open_case(struct cases *cases, uint64_t index, struct opening *opening) {
+    const uint64_t *const first = cases->first_case;
+    if (index >= first[cases->roots])
+        return false;
+    int root = 0;
+    while (index >= first[root + 1])
+        root++;
+    return open_root(cases, root, opening) &&
+           narrow(cases, index - first[root], first[root + 1] - first[root], opening);
+}

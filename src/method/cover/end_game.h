@@ -1,0 +1,16 @@
+// Turns a position with few live squares into the tables of an end game.
+#pragma once
+
+#include "method/cover/least_image.h"
+#include "method/cover/loops/loops.h"
+
+struct end_game {
+    struct game game;
+    spot square[CELLS];
+    uint8_t cell[SPOTS]; // only of the position's live squares
+};
+
+// Every exact line that has no piece must have a live square. `rule` may be NULL. False if the
+// position has more than `most_cells` live squares, or if they do not fit.
+bool set_up_game(const struct grid *grid, struct least_image *rule, const struct position *position,
+                 int most_cells, struct end_game *end);

@@ -1,0 +1,81 @@
+// A board as an exact cover. Its squares lie on lines, and no line may hold two pieces. The
+// *exact* lines must hold one: rows and columns, and on the torus the diagonals too.
+#pragma once
+
+#include "problem/problem.h"
+
+// A square, or a step on the torus: its row above its column, 7 bits each.
+typedef uint16_t spot;
+
+enum {
+    SPOTS = MAX_N << 7,
+    NO_SPOT = SPOTS - 1,
+    QUEEN_FAMILIES = 4, // of parallel lines
+    LEAPS = 4,          // down the board; the other four are these backwards
+    MOST_FAMILIES = QUEEN_FAMILIES + LEAPS,
+    MOST_EXACT_LINES = QUEEN_FAMILIES * MAX_N,
+    MOST_LINES = (6 + LEAPS * 2 * LONGEST_LEAP) * MAX_N,
+    NO_LINE = -1,
+};
+
+static inline spot spot_at(int row, int column) { return (spot)(row << 7 | column); }
+static inline int row_of_spot(spot at) { return at >> 7; }
+static inline int column_of_spot(spot at) { return at & 127; }
+
+// Takes n off the row and the column, where they are n or more. Both must be under 2n.
+static inline spot wrapped(int n, unsigned at) {
+    const unsigned over = (at + spot_at(64 - n, 64 - n)) & spot_at(64, 64);
+    return (spot)(at - (over >> 6) * (unsigned)n);
+}
+
+static inline spot spot_sum(int n, spot a, spot b) { return wrapped(n, (unsigned)a + b); }
+
+static inline spot spot_difference(int n, spot a, spot b) {
+    return wrapped(n, (unsigned)a + spot_at(n, n) - b);
+}
+
+static inline bool has_spot(const uint64_t rows[MAX_N], spot at) {
+    return has_bit(rows[row_of_spot(at)], column_of_spot(at));
+}
+
+static inline void remove_spot(uint64_t rows[MAX_N], spot at) {
+    rows[row_of_spot(at)] &= ~bit_at_64(column_of_spot(at));
+}
+
+// Lines are numbered family by family: rows in order, columns in order, diagonals, a rider's lines.
+struct grid {
+    int n;
+    int exact_families, families, lines;
+    bool leaps; // a leap that is not repeated joins two squares, and makes no line
+    uint16_t line[SPOTS][MOST_FAMILIES];
+    spot leap[SPOTS][LEAPS];                // NO_SPOT off the board
+    uint64_t attacked[MAX_N][MAX_N][MAX_N]; // by a piece's row and column; its own square too
+};
+
+// The grid must be zeroed.
+void draw_grid(struct grid *grid, int n, enum board board, struct piece piece);
+
+static inline const uint64_t *attacked_from(const struct grid *grid, spot at) {
+    return grid->attacked[row_of_spot(at)][column_of_spot(at)];
+}
+
+struct position {
+    uint64_t live[MAX_N]; // squares that may still take a piece
+    int placed;
+    spot piece[MAX_N];
+};
+
+// Lists the live squares in reading order, and returns their number.
+int list_live(const struct grid *grid, const struct position *position, spot live[MAX_N * MAX_N]);
+
+// The ways to cover one line.
+struct choices {
+    int count;
+    spot at[MAX_N];
+};
+
+// The live squares of the line that has fewest, of the exact lines from `first` up to `end` that
+// have no piece yet. None if any exact line can no longer be covered. Plans depend on the ties: the
+// first line wins.
+struct choices tightest_line(const struct grid *grid, const struct position *position, int first,
+                             int end);

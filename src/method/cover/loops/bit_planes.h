@@ -1,0 +1,53 @@
+// Turns a batch of words into bit planes, and back. A plane has one bit of every word: bit j of
+// its lane l is from word j * WIDE_LANES + l.
+#pragma once
+
+#include "simd/vector.h"
+
+enum { BATCH = 64 * WIDE_LANES };
+
+// Exchanges the upper bits of `a` with the lower ones of `b`, in each run of 2 * distance bits.
+ALWAYS_INLINE void exchange_bits(wide *a, wide *b, int distance) {
+    const wide moved = (*a >> distance ^ *b) & UINT64_MAX / ((UINT64_C(1) << distance) + 1);
+    *a ^= moved << distance;
+    *b ^= moved;
+}
+
+// Transposes 8 x 8 squares of bits (`unit` 1) or of bytes (`unit` 8). A whole transposition of
+// 64 x 64 bits is one of each.
+ALWAYS_INLINE void transpose_eight(wide v[8], int unit) {
+#pragma GCC unroll 3
+    for (int apart = 1; apart < 8; apart *= 2)
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; i++)
+            if (!(i & apart))
+                exchange_bits(&v[i], &v[i + apart], apart * unit);
+}
+
+// Half of the way there: each group of eight in `to` then needs transpose_eight, by bits.
+ALWAYS_INLINE void spread_bytes(wide to[64], const uint64_t words[BATCH]) {
+    for (int first = 0; first < 8; first++) {
+        wide v[8];
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; i++)
+            v[i] = wide_load(words + (ptrdiff_t)(first + 8 * i) * WIDE_LANES);
+        transpose_eight(v, 8);
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; i++)
+            to[first + 8 * i] = v[i];
+    }
+}
+
+// The reverse.
+ALWAYS_INLINE void gather_bytes(uint64_t words[BATCH], const wide from[64]) {
+    for (int first = 0; first < 8; first++) {
+        wide v[8];
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; i++)
+            v[i] = from[first + 8 * i];
+        transpose_eight(v, 8);
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; i++)
+            wide_store(words + (ptrdiff_t)(first + 8 * i) * WIDE_LANES, v[i]);
+    }
+}

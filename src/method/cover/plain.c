@@ -1,0 +1,202 @@
+// The cover method written plainly, to check the tuned counter against. It shares the openings and
+// the classes of triples with it, which say what a case is. It walks the piece's moves itself,
+// strikes nothing on account of a least image, and weighs a solution by making all of its images.
+#include "method/cover/cover.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct rows {
+    uint64_t open[MAX_N];
+};
+
+struct plain {
+    struct counter_setup setup;
+    struct cases *cases;
+    int n;
+    bool torus;
+    struct rows attacked[MAX_N][MAX_N]; // by a piece's row and column
+    struct rows leaps;                  // from (0, 0), where they are left to the weighing
+    struct opening opening;
+    spot piece[MAX_N];
+};
+
+static void walk(const struct plain *plain, int row, int column, int down, int right, int steps,
+                 struct rows *reached) {
+    const int n = plain->n;
+    for (; steps > 0; steps--) {
+        row = plain->torus ? (row + down + n) % n : row + down;
+        column = plain->torus ? (column + right + n) % n : column + right;
+        if (row >= 0 && row < n && column >= 0 && column < n)
+            reached->open[row] |= bit_at_64(column);
+    }
+}
+
+static void walk_moves(struct plain *plain, int row, int column) {
+    const struct piece piece = plain->setup.problem->piece;
+    struct rows *const attacked = &plain->attacked[row][column];
+    const bool weighed = plain->cases->triples && !piece.rides;
+    for (int down = -1; down <= 1; down++)
+        for (int right = -1; right <= 1; right++) {
+            walk(plain, row, column, down, right, plain->n, attacked);
+            if (!down || !right || !has_leap(piece) || (weighed && (row || column)))
+                continue;
+            struct rows *const reached = weighed ? &plain->leaps : attacked;
+            const int steps = piece.rides ? plain->n : 1;
+            walk(plain, row, column, down * piece.near, right * piece.far, steps, reached);
+            walk(plain, row, column, down * piece.far, right * piece.near, steps, reached);
+        }
+}
+
+static bool has_earlier_triple(const struct plain *plain, int placed, spot at) {
+    for (int i = 0; i < placed; i++)
+        for (int j = 0; j < i; j++)
+            if (class_of(plain->cases->triples, plain->piece[i], plain->piece[j], at) <
+                plain->opening.class)
+                return true;
+    return false;
+}
+
+static bool has_leap_between(const struct plain *plain, const spot *pieces) {
+    for (int i = 0; i < plain->n; i++)
+        for (int j = 0; j < i; j++)
+            if (has_spot(plain->leaps.open, spot_difference(plain->n, pieces[i], pieces[j])))
+                return true;
+    return false;
+}
+
+static void list_columns(int n, const spot *pieces, spot origin, uint8_t column[MAX_N]) {
+    for (int i = 0; i < n; i++) {
+        const spot at = spot_difference(n, pieces[i], origin);
+        column[row_of_spot(at)] = (uint8_t)column_of_spot(at);
+    }
+}
+
+static uint64_t weigh(const struct plain *plain) {
+    const struct triples *const triples = plain->cases->triples;
+    const struct triple_class fixed = triples->class[plain->opening.class];
+    const int n = plain->n;
+    for (int i = 0; i < n; i++)
+        if (has_earlier_triple(plain, i, plain->piece[i]))
+            return 0;
+    uint8_t own[MAX_N] = {0}, column[MAX_N] = {0};
+    list_columns(n, plain->piece, 0, own);
+    uint64_t images = 0, symmetries = 0;
+    for (int map = 0; map < triples->maps; map++) {
+        spot image[MAX_N] = {0};
+        for (int i = 0; i < n; i++)
+            image[i] = mapped(n, triples->map[map], plain->piece[i]);
+        images += has_leap_between(plain, image) ? 0 : (uint64_t)(n * n);
+        for (int origin = 0; origin < n; origin++) {
+            list_columns(n, image, image[origin], column);
+            if (column[row_of_spot(fixed.second)] != column_of_spot(fixed.second) ||
+                column[row_of_spot(fixed.third)] != column_of_spot(fixed.third))
+                continue;
+            if (memcmp(column, own, sizeof own) < 0)
+                return 0;
+            symmetries += memcmp(column, own, sizeof own) == 0;
+        }
+    }
+    return symmetries ? images / symmetries : 0;
+}
+
+static struct rows after_placing(struct plain *plain, struct rows rows, int placed, spot at) {
+    for (int row = 0; row < plain->n; row++)
+        rows.open[row] &= ~plain->attacked[row_of_spot(at)][column_of_spot(at)].open[row];
+    plain->piece[placed] = at;
+    // Early on it repays the time to look ahead for triples. Weighing finds those that this misses.
+    const bool look_ahead = plain->cases->triples && plain->opening.class && 2 * placed < plain->n;
+    for (int row = 0; look_ahead && row < plain->n; row++)
+        for (uint64_t rest = rows.open[row]; rest; rest &= rest - 1)
+            for (int i = 0; i < placed; i++)
+                if (class_of(plain->cases->triples, plain->piece[i], at,
+                             spot_at(row, lowest_index(rest))) < plain->opening.class)
+                    rows.open[row] &= ~(rest & -rest);
+    return rows;
+}
+
+static int line_through(int n, int family, int row, int column) {
+    const int sum = family == 2 ? row + column : row + n - column;
+    return family == 0 ? row : family == 1 ? column : sum < n ? sum : sum - n;
+}
+
+static u128 fill(struct plain *plain, const struct rows *rows, int placed) {
+    const int n = plain->n, families = plain->torus ? 4 : 2;
+    if (placed == n)
+        return plain->cases->triples ? weigh(plain) : 1;
+    uint8_t counts[4][MAX_N] = {{0}};
+    for (int row = 0; row < n; row++)
+        for (uint64_t rest = rows->open[row]; rest; rest &= rest - 1)
+            for (int family = 0; family < families; family++)
+                counts[family][line_through(n, family, row, lowest_index(rest))]++;
+    int best_family = 0, best_line = 0, fewest = n + 1, coverable = 0;
+    for (int family = 0; family < families; family++)
+        for (int line = 0; line < n; line++) {
+            coverable += counts[family][line] > 0;
+            if (counts[family][line] && counts[family][line] < fewest) {
+                fewest = counts[family][line];
+                best_family = family;
+                best_line = line;
+            }
+        }
+    if (coverable < families * (n - placed) ||
+        atomic_load_explicit(plain->setup.cancel, memory_order_relaxed))
+        return 0;
+    u128 total = 0;
+    for (int row = 0; row < n; row++)
+        for (uint64_t rest = rows->open[row]; rest; rest &= rest - 1)
+            if (line_through(n, best_family, row, lowest_index(rest)) == best_line) {
+                const struct rows next =
+                    after_placing(plain, *rows, placed, spot_at(row, lowest_index(rest)));
+                total += fill(plain, &next, placed + 1);
+            }
+    return total;
+}
+
+static bool add_case(void *state, uint64_t index, u128 *tally) {
+    struct plain *const plain = state;
+    const struct opening *const opening = &plain->opening;
+    if (!open_case(plain->cases, index, &plain->opening))
+        return true;
+    struct rows rows = {{0}};
+    for (int row = 0; row < plain->n; row++)
+        rows.open[row] =
+            low_bits_64(plain->n) & ~(plain->setup.problem->blocked[row] | opening->barred[row]);
+    for (int i = 0; i < opening->position.placed; i++) {
+        if (!has_spot(rows.open, opening->position.piece[i]))
+            return true;
+        rows = after_placing(plain, rows, i, opening->position.piece[i]);
+    }
+    *tally += opening->weight * fill(plain, &rows, opening->position.placed);
+    return true;
+}
+
+static void destroy(void *state) {
+    free_cases(((struct plain *)state)->cases);
+    free(state);
+}
+
+static void *create(const struct counter_setup *setup) {
+    struct plain *const plain = calloc(1, sizeof *plain);
+    if (!plain)
+        return NULL;
+    const struct problem *const problem = setup->problem;
+    plain->setup = *setup;
+    plain->n = problem->n;
+    plain->torus = problem->board == BOARD_TORUS;
+    plain->cases = new_cases(problem, setup->scheme.variant, cover_case_count(problem));
+    if (!plain->cases) {
+        free(plain);
+        return NULL;
+    }
+    for (int row = 0; row < plain->n; row++)
+        for (int column = 0; column < plain->n; column++)
+            walk_moves(plain, row, column);
+    return plain;
+}
+
+static uint64_t memory_needed(const struct problem *problem) {
+    return (symmetry_of(problem) == SYMMETRY_AFFINE ? 18 : 2) << 20;
+}
+
+const struct counter cover_plain = {create, add_case, destroy, memory_needed};
