@@ -82,11 +82,21 @@ static struct plan_size size(const struct problem *problem, struct scheme scheme
                               symmetry_of(problem) == SYMMETRY_RING ? RING_DIVISOR : 1};
 }
 
-// These boards are large enough to fill the batches of an end game, whatever the job's own size.
 static struct known_answers known_answers(const struct problem *problem, bool thorough) {
     if (problem->board == BOARD_TORUS)
-        return (struct known_answers){thorough ? 19 : 17, 17};
+        return (struct known_answers){thorough ? 23 : 13, 13};
     return (struct known_answers){11 + problem->n % 2 + 2 * thorough, 13};
+}
+
+// The known answers leave most of a batch unused. An end game is the same on any board, and blocked
+// squares would lose the symmetry, so this takes the first case of the least board that fills them.
+static uint64_t rehearsal(struct problem *problem, struct scheme scheme) {
+    (void)scheme;
+    const bool affine = symmetry_of(problem) == SYMMETRY_AFFINE && !problem->piece.rides;
+    *problem = affine ? usual_problem(23, problem->piece)
+                      : usual_problem(16, (struct piece){4, 5, true});
+    problem->board = affine ? BOARD_TORUS : BOARD_FLAT;
+    return 0;
 }
 
 const struct method cover_method = {
@@ -99,6 +109,7 @@ const struct method cover_method = {
     .merit = merit,
     .size = size,
     .known_answers = known_answers,
+    .rehearsal = rehearsal,
     .tuned = &cover_tuned,
     .plain = &cover_plain,
 };
