@@ -6,6 +6,7 @@
 #define FOR_EACH_METHOD(DO)                                                                        \
     DO(halves)                                                                                     \
     DO(colours)                                                                                    \
+    DO(cover)                                                                                      \
     DO(backtrack)
 
 #define DECLARE(name) extern const struct method name##_method;
