@@ -1,6 +1,7 @@
 sources += files(
   'conflicts.c',
   'draw.c',
+  'exhaust.c',
   'formation.c',
   'marks.c',
   'placement.c',
@@ -10,5 +11,6 @@ sources += files(
   'search.c',
   'solve.c',
   'svg.c',
+  'swaps.c',
   'tabu.c',
 )
