@@ -4,6 +4,8 @@ static const struct command commands[COMMAND_TOTAL] = {
     [COMMAND_COUNT] = {"count", "-n N", "Count the placements. This is the default command.",
                        "sqmpi -n 16\n"
                        "sqmpi -n 8..14 --piece queen\n"
+                       "sqmpi -n 14 --piece queen+rider:1,3 --board torus -k 9\n"
+                       "sqmpi -n 16 --given '(1,3) (9,12)' --blocked @holes.txt\n"
                        "mpirun -np 256 sqmpi -n 24\n"
                        "sqmpi -n 24 --shard 3/100 --max-time 8h\n",
                        count_command},
@@ -21,18 +23,24 @@ static const struct command commands[COMMAND_TOTAL] = {
                       "sqmpi list -n 8 --piece queen --fundamental --format svg >8.svg\n",
                       list_command},
     [COMMAND_SOLVE] = {"solve", "-n N",
-                       "Prove the most pieces that fit, within 10 s by default, and draw them.",
+                       "Prove the most pieces that fit, within 10 s by default, and draw them. It "
+                       "completes given pieces, or proves that it cannot.",
                        "sqmpi solve -n 9\n"
-                       "sqmpi solve -n 12 --board torus --piece queen\n",
+                       "sqmpi solve -n 12 --board torus --piece queen\n"
+                       "sqmpi solve -n 8 --piece queen --given 'b4 d5'\n"
+                       "sqmpi solve -n 1000 --seed 7 --format columns\n",
                        solve_command},
-    [COMMAND_CHECK] =
-        {"check", "[FILE]",
-         "Say whether placements are valid: columns, pairs, chess squares or diagrams.",
-         "echo 2-4-1-3 | sqmpi check --piece queen\n"
-         "sqmpi list -n 11 --format board | sqmpi check --board torus\n",
-         check_command},
+    [COMMAND_CHECK] = {"check", "[FILE]",
+                       "Say whether placements are valid: columns, pairs, chess squares, FEN, "
+                       "diagrams or tables.",
+                       "echo 2-4-1-3 | sqmpi check --piece queen\n"
+                       "sqmpi list -n 11 --format board | sqmpi check --board torus\n"
+                       "sqmpi check boards.csv --format svg >attacks.svg\n",
+                       check_command},
     [COMMAND_ATTACKS] = {"attacks", "-n N ROW,COL", "Draw a piece's zone of power.",
-                         "sqmpi attacks -n 7 4,4\n", attacks_command},
+                         "sqmpi attacks -n 7 4,4\n"
+                         "sqmpi attacks -n 13 g7 --piece queen+zebra --format svg >zebra.svg\n",
+                         attacks_command},
     [COMMAND_ESTIMATE] = {"estimate", "[conflicts] -n N",
                           "Forecast a run's cost and its count, from a timed sample of about 10 s.",
                           "sqmpi estimate -n 24 --cores 256\n"

@@ -98,6 +98,41 @@ void json_counts(struct json *json, const char *key, const u128 *counts, int len
     put(json, "]");
 }
 
+void json_formation(struct json *json, const struct problem *board,
+                    const struct formation *formation) {
+    json_integer(json, "n", (uint64_t)board->n);
+    json_integer(json, "k", (uint64_t)formation->pieces);
+    json_text(json, "piece", piece_name(board->piece).text);
+    json_text(json, "board", board_name(board->board));
+    put_key(json, "squares");
+    put(json, "[");
+    uint32_t columns[LARGEST_BOARD] = {0};
+    int rows = 0;
+    for (int i = 0; i < squares_held(formation); i++) {
+        const struct square at = formation->squares[i];
+        put(json, "%s[%d, %d]", i ? ", " : "", at.row + 1, at.column + 1);
+        rows += !columns[at.row];
+        columns[at.row] = (uint32_t)at.column + 1;
+    }
+    put(json, "]");
+    if (rows == board->n && formation->pieces == rows)
+        json_integers(json, "columns", columns, rows);
+}
+
+void json_attacks(struct json *json, const char *key, const struct problem *board,
+                  const struct formation *formation) {
+    put_key(json, key);
+    put(json, "[");
+    const char *joint = "";
+    for (struct attacking_pair pair = {0}; next_attack(board, formation, &pair); joint = ", ") {
+        const struct square a = formation->squares[pair.earlier],
+                            b = formation->squares[pair.later];
+        put(json, "%s[[%d, %d], [%d, %d]]", joint, a.row + 1, a.column + 1, b.row + 1,
+            b.column + 1);
+    }
+    put(json, "]");
+}
+
 void json_object(struct json *json, const char *key, struct json *inner) {
     char *const text = json_finish(inner);
     json->failed |= !text;
@@ -112,4 +147,13 @@ char *json_finish(struct json *json) {
         return json->text;
     free(json->text);
     return NULL;
+}
+
+bool print_json_line(struct json *json, struct error *error) {
+    char *const text = json_finish(json);
+    if (!text)
+        return FAIL_MEMORY(error);
+    puts(text);
+    free(text);
+    return true;
 }

@@ -191,21 +191,25 @@ FLAG(version)
 #define FOR(command) (1U << COMMAND_##command)
 #define RUNS (FOR(COUNT) | FOR(CLASSES) | FOR(CONFLICTS))
 #define PLANS (RUNS | FOR(ESTIMATE))
-#define MARKED (FOR(COUNT) | FOR(ESTIMATE) | FOR(LIST))
-#define BOARD_WORK (PLANS | FOR(LIST) | FOR(SOLVE) | FOR(CHECK) | FOR(ATTACKS))
+#define MARKED (FOR(COUNT) | FOR(ESTIMATE) | FOR(LIST) | FOR(SOLVE))
+#define FORMATIONS (FOR(LIST) | FOR(SOLVE) | FOR(CHECK))
+#define BOARD_WORK (PLANS | FORMATIONS | FOR(ATTACKS))
 
 static const struct option table[] = {
     {"size", 'n', VALUE_TEXT, "N", BOARD_WORK, set_n,
-     "The board is N x N, from 1 to 32. A count also takes a range, A..B."},
+     "The board is N x N, from 1 to 32; to 37 for a count on the torus or of a rider; and to 1000 "
+     "for check, attacks, and solve of queens or superqueens on the empty plain board. Counts and "
+     "solve also take a range, A..B."},
     {"piece", 0, VALUE_CHOICE, "superqueen|queen|queen+leaper:R,S|queen+rider:R,S", BOARD_WORK,
      set_piece,
      "A superqueen, or amazon, also moves as a knight. It is the default, except for conflicts. A "
      "leaper also leaps R rows and S columns, or the reverse, and a rider repeats that leap. R and "
-     "S differ, and are 1 to 6."},
+     "S differ, and are 1 to 6. queen+camel (1,3), queen+giraffe (1,4), queen+zebra (2,3) and "
+     "queen+nightrider are synonyms."},
     {"double-check", 0, VALUE_NONE, NULL, PLANS, set_double_check,
      "Count by the method's second plan, in a checkpoint of its own, and compare with the first."},
     {"board", 0, VALUE_CHOICE, BOARDS, BOARD_WORK, set_board,
-     "On the torus every move wraps, the knight's too."},
+     "On the torus every move wraps, leaps and rides too."},
     {"pieces", 'k', VALUE_TEXT, "K", PLANS | FOR(LIST), set_pieces,
      "Place K pieces anywhere on the board, instead of N."},
     {"given", 0, VALUE_TEXT, "SQUARES", MARKED, set_given,
@@ -217,9 +221,11 @@ static const struct option table[] = {
      set_by,
      "For conflicts, which triangle: OEIS A181499 to A181502; the default is engaged. For classes, "
      "print that number alone."},
-    {"format", 0, VALUE_CHOICE, FORMATS, FOR(LIST) | FOR(CONFLICTS) | FOR(MERGE), set_format,
-     "For list: columns (the default, or pairs with -k), pairs, board or svg. For conflicts: rows "
-     "(the default) or bfile."},
+    {"format", 0, VALUE_CHOICE, FORMATS, FORMATIONS | FOR(ATTACKS) | FOR(CONFLICTS) | FOR(MERGE),
+     set_format,
+     "For list: columns (the default, or pairs with -k), pairs, board or svg. For solve: board "
+     "(the default), those, or bfile. For check and attacks: svg. For conflicts: rows (the "
+     "default) or bfile."},
     {"fundamental", 0, VALUE_NONE, NULL, FOR(LIST), set_fundamental,
      "Keep only the least placement of each symmetry class."},
     {"engaged", 0, VALUE_TEXT, "K", FOR(LIST), set_engaged,
@@ -255,7 +261,9 @@ static const struct option table[] = {
      "Give the wall time on C cores. The default is this machine's."},
     {"sample", 0, VALUE_TEXT, "K", FOR(VERIFY), set_sample,
      "Recompute K finished units, drawn at random. The default is 4."},
-    {"seed", 0, VALUE_TEXT, "S", FOR(VERIFY), set_seed, "Draw the same sample as an earlier run."},
+    {"seed", 0, VALUE_TEXT, "S", FOR(SOLVE) | FOR(VERIFY), set_seed,
+     "For solve, find a random formation: the same for the same seed. For verify, draw the same "
+     "sample as an earlier run."},
     {"all", 0, VALUE_NONE, NULL, FOR(VERIFY), set_all, "Recompute every finished unit."},
     {"unit", 0, VALUE_TEXT, "U", FOR(VERIFY), set_unit, "Recompute only unit U."},
     {"host", 0, VALUE_TEXT, "H", FOR(VERIFY), set_host,
@@ -263,8 +271,8 @@ static const struct option table[] = {
     {"show", 0, VALUE_TEXT, "KEY", PLANS | FOR(STATUS) | FOR(MERGE) | FOR(VERIFY), set_show,
      "Print one value of the JSON object as plain text, for scripts; an empty line if it has "
      "none."},
-    {"json", 0, VALUE_NONE, NULL, PLANS | FOR(STATUS) | FOR(MERGE) | FOR(VERIFY), set_json,
-     "Print a JSON object instead. Counts are strings."},
+    {"json", 0, VALUE_NONE, NULL, PLANS | FORMATIONS | FOR(STATUS) | FOR(MERGE) | FOR(VERIFY),
+     set_json, "Print JSON instead, an object to a line. Counts are strings."},
     {"output", 'o', VALUE_FILE, "FILE", PLANS | FOR(MERGE) | FOR(VERIFY), set_output,
      "Write the result here too, checked for errors. For merge, it is the joined checkpoint."},
     {"quiet", 'q', VALUE_NONE, NULL, EVERY_COMMAND, set_quiet, "No progress and no summary."},
@@ -275,6 +283,22 @@ static const struct option table[] = {
 
 const struct option *option_at(int index) {
     return (size_t)index < sizeof table / sizeof *table ? &table[index] : NULL;
+}
+
+bool check_format(const struct options *options, const char *offered, struct error *error) {
+    if (!options->format)
+        return true;
+    if (options->json)
+        return FAIL(error, EXIT_USAGE, "--json and --format contradict each other");
+    const char *all = FORMATS;
+    for (enum format format = FORMAT_COLUMNS; format < options->format; format++)
+        all = strchr(all, '|') + 1;
+    if (memmem(offered, strlen(offered), all, strcspn(all, "|")))
+        return true;
+    set_error(error, EXIT_USAGE, "this command's --format is ");
+    for (const char *at = offered; *at; at++)
+        APPEND(error->message, *at != '|' ? "%c" : strchr(at + 1, '|') ? ", " : " or ", *at);
+    return false;
 }
 
 struct phrase option_value(const struct option *option) {

@@ -88,6 +88,9 @@ const struct option *option_at(int index);
 // The caller frees options->operands, even after a failure.
 bool parse_options(int argc, char **argv, struct options *options, struct error *error);
 
+// Refuses a --format that is not among the command's, like "board|svg", or that comes with --json.
+bool check_format(const struct options *options, const char *offered, struct error *error);
+
 // What help shows for its value: a name, or the choices with | between them.
 struct phrase option_value(const struct option *option);
 

@@ -2,13 +2,17 @@
 #include "base/lines.h"
 #include "cli/cli.h"
 #include "formation/marks.h"
+#include "formation/read/notation.h"
 #include "formation/read/reader.h"
+#include "formation/solve.h"
 
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
 static int largest_n(const struct options *options) {
+    if (options->command == COMMAND_SOLVE)
+        return largest_solvable(options->piece, options->board, options->given || options->blocked);
     const bool counts = options->command == COMMAND_COUNT || options->command == COMMAND_ESTIMATE;
     return counts && (options->board == BOARD_TORUS || options->piece.rides) ? MAX_N : USUAL_MAX_N;
 }
@@ -70,7 +74,7 @@ static bool mark_from_file(const char *path, int n, struct marking *marking, str
     if (!file)
         return FAIL(error, errno == ENOENT ? EXIT_USAGE : EXIT_IO, "cannot open %s: %s", path,
                     strerror(errno));
-    const bool read = read_formations(file, path, n, mark, marking, error);
+    const bool read = read_formations((struct source){file, path, n, true}, mark, marking, error);
     (void)fclose(file);
     if (read && marking->notation == NOTATION_FROM_0)
         say("%s has a 0 in it, so it is read as numbered from 0", path);

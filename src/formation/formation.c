@@ -2,6 +2,40 @@
 
 _Static_assert(MOST_SQUARES >= MAX_N * MAX_N && MOST_SQUARES > LARGEST_BOARD, "room for squares");
 
+void formation_of_rows(int n, const int *column, struct formation *formation) {
+    start_formation(formation, n);
+    for (int row = 0; row < n; row++)
+        if (column[row] != NO_PIECE)
+            add_piece(formation, (struct square){row, column[row]});
+}
+
+int engaged_pieces(const struct formation *solution) {
+    const int n = solution->n;
+    int on_diagonal[LARGEST_BOARD] = {0}, on_antidiagonal[LARGEST_BOARD] = {0}, engaged = 0;
+    for (const struct square *at = solution->squares; at < solution->squares + n; at++) {
+        on_diagonal[(n + at->row - at->column) % n]++;
+        on_antidiagonal[(at->row + at->column) % n]++;
+    }
+    for (const struct square *at = solution->squares; at < solution->squares + n; at++)
+        engaged += on_diagonal[(n + at->row - at->column) % n] > 1 ||
+                   on_antidiagonal[(at->row + at->column) % n] > 1;
+    return engaged;
+}
+
+// No solution of more than one piece is its own mirror image.
+int orbit_size(const struct formation *solution) {
+    const int last = solution->n - 1;
+    int column[LARGEST_BOARD] = {0};
+    for (int i = 0; i <= last; i++)
+        column[solution->squares[i].row] = solution->squares[i].column;
+    bool half_turn = true, quarter_turn = true;
+    for (int row = 0; row <= last; row++) {
+        half_turn &= column[last - row] == last - column[row];
+        quarter_turn &= column[column[row]] == last - row;
+    }
+    return last == 0 ? 1 : quarter_turn ? 2 : half_turn ? 4 : 8;
+}
+
 bool next_attack(const struct problem *board, const struct formation *formation,
                  struct attacking_pair *pair) {
     const struct square *const squares = formation->squares;

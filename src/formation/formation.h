@@ -13,7 +13,8 @@ enum notation { NOTATION_FROM_1, NOTATION_FROM_0, NOTATION_CHESS };
 
 struct formation {
     int n;
-    int pieces; // a million at most: the squares of the largest board
+    int pieces;        // a million at most: the squares of the largest board
+    bool size_guessed; // n is only the least that holds its squares
     enum notation notation;
     struct square squares[MOST_SQUARES]; // the first of them; with more, two of these share a row
 };
@@ -22,6 +23,7 @@ struct formation {
 static inline void start_formation(struct formation *formation, int n) {
     formation->n = n;
     formation->pieces = 0;
+    formation->size_guessed = false;
     formation->notation = NOTATION_FROM_1;
 }
 
@@ -34,6 +36,14 @@ static inline void add_piece(struct formation *formation, struct square square) 
 static inline int squares_held(const struct formation *formation) {
     return formation->pieces < MOST_SQUARES ? formation->pieces : MOST_SQUARES;
 }
+
+// From the column of each row, or NO_PIECE.
+void formation_of_rows(int n, const int *column, struct formation *formation);
+
+// Of a full solution: its pieces that share a diagonal once the board is wrapped, and the number of
+// its different images under the square's symmetries.
+int engaged_pieces(const struct formation *solution);
+int orbit_size(const struct formation *solution);
 
 // Two of a formation's squares, by their places in it.
 struct attacking_pair {

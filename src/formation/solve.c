@@ -1,21 +1,30 @@
 // A formation gives a lower bound, and a theorem or an exhausted search an upper one. Local search
-// and backtracking take turns of doubling length until the bounds meet.
+// and backtracking take turns of doubling length until the bounds meet. Both add pieces to the
+// given ones, so the numbers here leave those out.
 #include "formation/solve.h"
 
+#include "formation/swaps.h"
 #include "formation/tabu.h"
 
-enum { MOVES_PER_POLL = 2048 };
+#include <assert.h>
+#include <stdlib.h>
+
+enum { MOVES_PER_POLL = 2048, FIRST_TURN = 4 };
 
 struct solver {
-    struct problem board;
-    struct solution best;
-    bool (*keep_going)(void *context);
-    void *context;
+    const struct solving *task;
+    struct open_board board;
+    struct tabu tabu;
+    bool marked;
+    struct placement best;
+    int pieces, most_possible;
+    uint64_t draws;
     uint64_t polls_left; // in this turn
-    bool cut_short, given_up;
+    bool given_up;
 };
 
-// docs/methods/solve.md proves the bounds for the torus.
+// docs/methods/solve.md proves the bounds for the torus. They are for queens on the empty board,
+// and neither more moves nor marked squares can let more pieces fit.
 static int proved_bound(const struct problem *board) {
     const int n = board->n;
     if (board->board == BOARD_FLAT || (n % 2 && n % 3))
@@ -23,91 +32,125 @@ static int proved_bound(const struct problem *board) {
     return n % 3 == 0 || n % 4 == 0 ? n - 2 : n - 1;
 }
 
-static bool offer(void *context, const struct placement *formation) {
-    struct solver *const solver = context;
+static void offer(struct solver *solver, const struct placement *formation) {
     int pieces = 0;
     for (int row = 0; row < formation->n; row++)
         pieces += formation->column[row] != NO_PIECE;
-    if (pieces > solver->best.pieces) {
-        solver->best.pieces = pieces;
-        solver->best.formation = *formation;
+    if (pieces > solver->pieces) {
+        solver->pieces = pieces;
+        solver->best = *formation;
     }
-    return false;
 }
 
-static bool is_safe(const struct problem *board, const struct placement *formation,
-                    struct square square) {
-    for (int row = 0; row < square.row; row++)
-        if (formation->column[row] != NO_PIECE &&
-            attack_between(board, (struct square){row, formation->column[row]}, square))
-            return false;
-    return true;
+static void try_line(struct solver *solver, int step, int offset) {
+    const struct open_board *const board = &solver->board;
+    struct placement line = empty_placement(board->n);
+    uint32_t attacked[USUAL_MAX_N] = {0};
+    for (int row = 0; row < board->n; row++) {
+        const int column = (step * row + offset) % board->n;
+        if (!has_bit(board->open[row] & ~attacked[row], column))
+            continue;
+        line.column[row] = column;
+        for (int other = 0; other < board->n; other++)
+            attacked[other] |= board->attacked[row][column][other];
+    }
+    offer(solver, &line);
 }
 
-// Column = step * row mod n fills the torus whenever that can be done, which no search matches.
+// Column = step * row + offset mod n often fills the torus, which no search matches.
 static void try_lines(struct solver *solver) {
     const int n = solver->board.n;
-    for (int step = 0; step < n; step++) {
-        struct placement line = empty_placement(n);
-        for (int row = 0; row < n; row++)
-            if (is_safe(&solver->board, &line, (struct square){row, step * row % n}))
-                line.column[row] = step * row % n;
-        offer(solver, &line);
-    }
+    const bool random = solver->task->seed >= 0;
+    const int first = random ? (int)(scramble(++solver->draws) % (uint64_t)(n * n)) : 0;
+    for (int i = 0; i < (random || solver->marked ? n * n : n); i++)
+        try_line(solver, (first + i) % n, (first + i) / n);
 }
 
 static bool turn_goes_on(void *context) {
     struct solver *const solver = context;
-    solver->given_up |= !solver->keep_going(solver->context);
-    solver->cut_short = solver->given_up || solver->polls_left-- == 0;
-    return !solver->cut_short;
+    solver->given_up |= !solver->task->keep_going(solver->task->context);
+    return !solver->given_up && solver->polls_left-- > 0;
 }
 
 static bool is_settled(const struct solver *solver) {
-    return solver->best.pieces >= solver->best.most_possible;
+    return solver->pieces >= solver->most_possible;
 }
 
-static void search_locally(struct solver *solver, struct tabu *tabu) {
+static void search_locally(struct solver *solver, uint64_t polls) {
+    solver->polls_left = polls;
     do
         for (int move = 0; move < MOVES_PER_POLL && !is_settled(solver); move++) {
-            tabu_move(tabu);
-            if (tabu->pieces > solver->best.pieces)
-                offer(solver, &tabu->placement);
+            tabu_move(&solver->tabu);
+            if (solver->tabu.pieces > solver->pieces)
+                offer(solver, &solver->tabu.placement);
         }
     while (!is_settled(solver) && turn_goes_on(solver));
 }
 
-static void search_for_one_more(struct solver *solver) {
-    struct problem problem = solver->board;
-    problem.pieces = solver->best.pieces + 1;
-    struct rules rules;
-    work_out_rules(&problem, &rules);
-    // Any formation on the torus can be slid until it has a piece in the corner.
-    const struct search search = {.rules = &rules,
-                                  .visit = offer,
-                                  .keep_going = turn_goes_on,
-                                  .context = solver,
-                                  .fixed_rows = problem.board == BOARD_TORUS};
-    solver->cut_short = false;
-    if (search_placements(&search) == 0 && !solver->cut_short)
-        solver->best.most_possible = solver->best.pieces;
+// From the top, since the fuller the board must be, the sooner a search ends.
+static void lower_the_bound(struct solver *solver, uint64_t polls) {
+    solver->polls_left = polls;
+    for (enum finding finding = NONE_EXISTS; finding == NONE_EXISTS && !is_settled(solver);) {
+        // A formation on the empty torus can be slid until it has a piece in the corner.
+        const struct exhaustion task = {.board = &solver->board,
+                                        .pieces = solver->most_possible,
+                                        .in_corner = solver->board.torus && !solver->marked,
+                                        .shuffle = scramble(++solver->draws),
+                                        .keep_going = turn_goes_on,
+                                        .context = solver};
+        struct placement found;
+        finding = exhaust(&task, &found);
+        if (finding == FOUND)
+            offer(solver, &found);
+        solver->most_possible -= finding == NONE_EXISTS;
+    }
 }
 
-struct solution solve(const struct problem *board, bool (*keep_going)(void *context),
-                      void *context) {
-    struct solver solver = {.board = *board,
-                            .best = {empty_placement(board->n), 0, proved_bound(board)},
-                            .keep_going = keep_going,
-                            .context = context};
-    struct tabu tabu;
-    tabu_start(&tabu, board);
-    try_lines(&solver);
-    for (uint64_t polls = 4; !is_settled(&solver) && !solver.given_up; polls *= 2) {
-        solver.polls_left = polls;
-        search_locally(&solver, &tabu);
-        solver.polls_left = polls;
-        if (!is_settled(&solver))
-            search_for_one_more(&solver);
+static void search(struct solver *solver) {
+    if (solver->task->seed >= 0) // a line would hardly look random
+        search_locally(solver, FIRST_TURN);
+    try_lines(solver);
+    for (uint64_t polls = FIRST_TURN; !is_settled(solver) && !solver->given_up; polls *= 2) {
+        search_locally(solver, polls);
+        lower_the_bound(solver, polls);
     }
-    return solver.best;
+}
+
+int largest_solvable(struct piece piece, enum board board, bool marked) {
+    const bool usual = same_piece(piece, QUEEN) || same_piece(piece, SUPERQUEEN);
+    return usual && board == BOARD_FLAT && !marked ? LARGEST_BOARD : USUAL_MAX_N;
+}
+
+bool solve(const struct solving *task, struct solution *solution, struct error *error) {
+    const struct problem *const problem = task->board;
+    const int n = problem->n;
+    const uint64_t draws = task->seed < 0 ? 0 : scramble((uint64_t)task->seed + 1);
+    assert(n <= largest_solvable(problem->piece, problem->board, has_marked_squares(problem)));
+    if (n > USUAL_MAX_N) {
+        fill_by_swaps(n, problem->piece, draws, solution->column);
+        solution->pieces = solution->most_possible = n;
+        return true;
+    }
+    struct solver *const solver = calloc(1, sizeof *solver);
+    if (!solver)
+        return FAIL_MEMORY(error);
+    int given = 0;
+    for (int row = 0; row < n; row++)
+        given += bit_count(problem->given[row]);
+    solver->task = task;
+    solver->marked = has_marked_squares(problem);
+    solver->best = empty_placement(n);
+    solver->draws = ~draws;
+    open_up(problem, &solver->board);
+    tabu_start(&solver->tabu, &solver->board, draws);
+    const int by_theorem = proved_bound(problem) - given, matched = matching_bound(&solver->board);
+    solver->most_possible = by_theorem < matched ? by_theorem : matched;
+    search(solver);
+    for (int row = 0; row < n; row++)
+        solution->column[row] =
+            problem->given[row] ? lowest_index(problem->given[row]) : solver->best.column[row];
+    solution->pieces = given + solver->pieces;
+    solution->most_possible = given + solver->most_possible;
+    free(solver);
+    return true;
 }

@@ -1,14 +1,23 @@
-// Finds the most pieces that fit on a board.
+// Finds the most pieces that fit on a board, around its given and blocked squares.
 #pragma once
 
-#include "formation/search.h"
+#include "formation/formation.h"
 
 struct solution {
-    struct placement formation;
-    int pieces;
-    int most_possible; // as far as is proved; it equals `pieces` if that is the most
+    int column[LARGEST_BOARD]; // by row, or NO_PIECE
+    int pieces;                // the given ones included
+    int most_possible;         // as far as is proved; it equals `pieces` if that is the most
 };
 
-// `keep_going` is polled every millisecond or so with the context, and returns false to give up.
-struct solution solve(const struct problem *board, bool (*keep_going)(void *context),
-                      void *context);
+struct solving {
+    const struct problem *board;
+    int seed;                          // for a random formation; or -1
+    bool (*keep_going)(void *context); // polled every millisecond or so; false to give up
+    void *context;
+};
+
+// The largest board that it takes for this piece and kind of board.
+int largest_solvable(struct piece piece, enum board board, bool marked);
+
+// The same task gives the same formation. It fails only when memory is short.
+bool solve(const struct solving *task, struct solution *solution, struct error *error);

@@ -2,22 +2,42 @@
 // flag.
 #pragma once
 
-#include "formation/placement.h"
+#include "formation/formation.h"
 
 #include <stdio.h>
 
-// The sheet's size goes in its first line, so this many boards are held back to learn it. A longer
-// sheet states its height in a style rule at its end.
-enum { SHEET_HELD = 1024 };
-
-// Start with {.out, .problem, .with_conflicts}, and the rest zero.
-struct sheet {
-    FILE *out;
-    const struct problem *problem;
-    bool with_conflicts;
-    uint64_t boards;
-    struct placement held[SHEET_HELD];
+enum overlay {
+    OVERLAY_NONE,
+    OVERLAY_CONFLICTS, // the attacks that wrapping the board would make along diagonals
+    OVERLAY_ATTACKS,   // between the pieces
+    OVERLAY_ZONE,      // the squares that the first piece attacks
 };
 
-void sheet_add(struct sheet *sheet, const struct placement *placement);
-void sheet_finish(struct sheet *sheet);
+struct picture {
+    const struct problem *board; // its given and blocked squares are drawn too
+    const struct formation *formation;
+    enum overlay overlay;
+    const char *caption; // the program's own words, which need no escaping; NULL for its number
+};
+
+// Start with {.out, .title}, and the rest zero.
+struct sheet {
+    FILE *out;
+    struct phrase title; // needs no escaping either
+    uint64_t boards;
+    uint64_t x, y, width, height;      // in pixels: the next board's place, and the extent so far
+    bool has_board[LARGEST_BOARD + 1]; // by size: whether its shape is defined
+    // The sheet's size goes in its first line, so boards are held back to learn it. A longer sheet
+    // states its height in a style rule at its end.
+    FILE *held;
+    char *held_text;
+    size_t held_length;
+    bool streaming;
+};
+
+// Both fail only when memory is short.
+bool sheet_add(struct sheet *sheet, struct picture picture, struct error *error);
+bool sheet_finish(struct sheet *sheet, struct error *error);
+
+// In place of sheet_finish, after a failure: what is held back is never written.
+void sheet_abandon(struct sheet *sheet);

@@ -7,18 +7,24 @@
 
 enum { SHORTEST_BAR = 2, BAR_SPREAD = 8, MOVES_PER_KICK = 400 };
 
-void tabu_start(struct tabu *tabu, const struct problem *board) {
+#define FOR_EVER UINT64_MAX
+
+void tabu_start(struct tabu *tabu, const struct open_board *board, uint64_t seed) {
     const int n = board->n;
     memset(tabu, 0, sizeof *tabu);
     tabu->n = n;
+    tabu->draws = seed;
     tabu->placement = empty_placement(n);
-    for (int a = 0; a < n * n; a++)
-        for (int b = 0; b < n * n; b++)
-            if (attack_between(board, (struct square){a / n, a % n},
-                               (struct square){b / n, b % n})) {
-                assert(tabu->attacked_count[a] < MOST_ATTACKED);
-                tabu->attacked[a][tabu->attacked_count[a]++] = (uint16_t)b;
+    for (int square = 0; square < n * n; square++) {
+        tabu->barred_until[square] = has_bit(board->open[square / n], square % n) ? 0 : FOR_EVER;
+        for (int row = 0; row < n; row++)
+            for (uint32_t left = board->attacked[square / n][square % n][row]; left;
+                 left &= left - 1) {
+                assert(tabu->attacked_count[square] < MOST_ATTACKED);
+                tabu->attacked[square][tabu->attacked_count[square]++] =
+                    (uint16_t)(row * n + lowest_index(left));
             }
+    }
 }
 
 // The same on every run, so that the same command draws the same formation.
@@ -58,7 +64,7 @@ void tabu_move(struct tabu *tabu) {
         square = find_square(tabu, 1);
     if (square < 0)
         square = find_square(tabu, 2);
-    if (square < 0)
+    while (square < 0 || tabu->barred_until[square] == FOR_EVER)
         square = draw(tabu, tabu->n * tabu->n);
     if (tabu->attackers[square] == 1)
         change_square(tabu, tabu->attacker_sum[square], -1);

@@ -2,9 +2,12 @@
 // years to reach, and proves nothing.
 #pragma once
 
-#include "formation/placement.h"
+#include "formation/exhaust.h"
 
-enum { MAX_SQUARES = MAX_N * MAX_N, MOST_ATTACKED = 8 * MAX_N }; // 4 lines and 4 rides
+enum {
+    MAX_SQUARES = USUAL_MAX_N * USUAL_MAX_N,
+    MOST_ATTACKED = 8 * USUAL_MAX_N
+}; // 4 lines and 4 rides
 
 struct tabu {
     int n, pieces;
@@ -15,10 +18,11 @@ struct tabu {
     int attacked_count[MAX_SQUARES];
     uint8_t attackers[MAX_SQUARES];     // n at most
     uint16_t attacker_sum[MAX_SQUARES]; // mod 2^16, so that a lone attacker is known
-    uint64_t barred_until[MAX_SQUARES];
+    uint64_t barred_until[MAX_SQUARES]; // for ever, unless it is open
 };
 
-void tabu_start(struct tabu *tabu, const struct problem *board);
+void tabu_start(struct tabu *tabu, const struct open_board *board, uint64_t seed);
 
-// Adds a piece if a square is safe. Otherwise it moves one to a square that only it attacks.
+// Adds a piece if a square is safe. Otherwise it moves one to a square that only it attacks. The
+// board must have an open square.
 void tabu_move(struct tabu *tabu);

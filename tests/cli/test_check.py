@@ -1,6 +1,8 @@
 """check reads placements as people paste them."""
 
 import itertools
+import json
+from xml.etree import ElementTree
 
 import brute_force
 from harness import Case
@@ -29,6 +31,16 @@ FOUR_QUEENS = [
     "b1 d2 a3 c4",
     "B1, D2, A3, C4",
     "Qb1 Qd2 Qa3 Qc4",
+    "2Q1/Q3/3Q/1Q2 w - - 0 1",
+    "solver release 1.2.3\nat(1,2) at(2,4) at(3,1) at(4,3)",
+    "(1,2)\n(2,4)\n(3,1)\n(4,3)",
+    "f(4) = 2:\n.\n2 4 1 3\n.",
+    '{\n  "cols" : [2, 4, 1, 3]\n}',
+    "q1,q2,q3,q4\n2,4,1,3",
+    "| row | col |\n|---|---|\n| 1 | 2 |\n| 2 | 4 |\n| 3 | 1 |\n| 4 | 3 |",
+    '[".Q..",  // Solution 1\n "...Q",\n "Q...",\n "..Q."]',
+    "Board,,,\n,,,\n,Q,,\n,,,Q\nQ,,,\n,,Q,\n,,,",
+    " _ _ _ _\n|_|A|_|_|\n|_|_|_|A|\n|A|_|_|_|\n|_|_|A|_|",
     DIAGRAM,
     DIAGRAM.replace("*", "Q").replace(" ", ""),
     DIAGRAM.replace("*", "q").replace(".", "-") + "-------\n",
@@ -76,10 +88,14 @@ class Check(Case):
                 ["--piece", "amazon"],
                 "(0,1) and (1,3) attack by a knight's move (numbered from 0)",
             ),
+            ("a1 d2", ["--piece", "queen+camel"], "a1 and d2 attack by a 1,3 leap"),
+            ("a1 e3", ["--piece", "queen+nightrider"], "a1 and e3 attack by a 1,2 ride"),
+            ("(1,1) (2,2) (5,1)", ["--board", "torus"], "(1,1) and (2,2) attack along a diagonal"),
+            ("3Q/4/1Q2/4", [], "d4 and b2 attack along a diagonal"),
             ("2 4 1 3", ["--board", "torus"], "(2,4) and (3,1) attack along a wrapped diagonal"),
             (
                 "(1,1) (7,3)",
-                ["--piece", "amazon", "--board", "torus"],
+                ["--piece", "amazon", "--board", "torus", "-n", 7],
                 "(1,1) and (7,3) attack by a wrapped knight's move",
             ),
         ]:
@@ -109,7 +125,29 @@ class Check(Case):
             ("2 4 0 3", "empty row"),
             ("0 1 0 0", "row of a diagram"),
             ("2413", "put a space between"),
-            ("(1,33)", "at most 32x32"),
+            ("(1,1001)", "at most 1000x1000"),
+            ("2 4 33", "too few numbers"),
+            ("10", "lone number"),
+            (",4,1,3", "first cell is empty"),
+            ("3 -1 -1 -1", "negative"),
+            (
+                "size = 7\nstart = [[1, 5], [2, 1]]",
+                "line 2: attacks on the torus",
+                "--board",
+                "torus",
+            ),
+            ("O . .\n. . O\n. . .", "cannot read 'O'"),
+            (DIAGRAM + ". . . .", "ends after 5 rows"),
+            ("1\n2 4 1 3", "line 1: this is so short"),
+            ("(1,1)\n(1,2)", "one placement or several"),
+            ("1 5 8 6\n3 7 2 4", "line 2: this may go on from line 1"),
+            ("x = [1,2,3,4]\ny = [2,4,1,3]", "the rows and the columns"),
+            ("0,1,2,3\n2,4,1,3", "line 1: '0,1,2,3' may be a header"),
+            ("1,2,4,1,3\n2,3,1,4,2", "a column or an index"),
+            ('id,columns\n1,"2,4,1,3"', "do not match the header"),
+            ("solution,row,col\n1,1,2\n1,2,4", "line 3: a cell beside"),
+            ("cols = [2, 4,\n1, 3", "line 1: cannot read on to a ]"),
+            ("(1,1)" * 2001, "2000 pieces at most", "--json"),
             ("(1,99999999999999999999)", "off the board"),
             ("a0", "off the board"),
             ("2 5 1 3", "off the board", "-n", 4),
@@ -124,6 +162,57 @@ class Check(Case):
                 self.assert_refused(cause, "check", *options, stdin=text)
         self.assertIn("one line", self.sqmpi("check", stdin="(1,2), (2,5),\n(3,8)", code=2)[1])
 
+    def test_a_fragment_is_no_placement_of_its_own(self):
+        for text in ["(1,1)\n(2,2)\n(3,3)", "row,col\n1,1\n2,2\n3,3", "Q,,\n,Q,\n,,Q"]:
+            self.assertEqual(
+                self.check(text, code=1), ["invalid: (1,1) and (2,2) attack along a diagonal"]
+            )
+
+    def test_a_spreadsheets_error_is_no_comment(self):
+        self.assertIn("line 2", self.sqmpi("check", stdin="2 4 1 3\n#REF!,4,1,3", code=2)[1])
+
+    def test_json(self):
+        lines = self.check("0 1 2\n\n2 4 1 3\nNext\n(1,1) (2,3)", "--json", code=1)
+        crossed, full, partial = map(json.loads, lines)
+        self.assertEqual(crossed["attacks"], [[[1, 1], [2, 2]], [[1, 1], [3, 3]], [[2, 2], [3, 3]]])
+        self.assertEqual([each["valid"] for each in (crossed, full, partial)], [False, True, True])
+        self.assertEqual((full["n"], full["engaged"], full["orbit"]), (4, 4, 2))
+        self.assertEqual((partial["squares"], partial["attacks"]), ([[1, 1], [2, 3]], []))
+        self.assertFalse("orbit" in crossed or "orbit" in partial)
+        self.assertEqual(len(self.check("\n".join(lines), code=1)), 3)
+        for n in (1, 5, 8):
+            listed = self.out("list", n, "--piece", "queen", "--json")
+            every = [json.loads(line) for line in self.check(listed, "--json")]
+            squares = brute_force.placements(n, "queen", "plain", n)
+            classes = [brute_force.least_image(n, each) for each in squares]
+            self.assertEqual([tuple(map(tuple, each["squares"])) for each in every], squares)
+            self.assertEqual([each["orbit"] for each in every], list(map(classes.count, classes)))
+            self.assertEqual(
+                [each["engaged"] for each in every],
+                [brute_force.conflict_statistics(n, each)["engaged"] for each in squares],
+            )
+
+    def test_svg_draws_each_attack(self):
+        text = "\n".join(self.check("1 2 3\n\n2 4 1 3", "--format", "svg", code=1))
+        boards = ElementTree.fromstring(text).findall("{*}g")
+        self.assertEqual(
+            [[path.get("d") for path in board.findall("{*}path")] for board in boards],
+            [["M0.5 0.5L1.5 1.5", "M0.5 0.5L2.5 2.5", "M1.5 1.5L2.5 2.5"], []],
+        )
+
+    def test_the_largest_board(self):
+        columns = [*range(2, 1001, 2), *range(1, 1000, 2)]
+        valid = ["valid: 1000 queens stand on the 1000x1000 board"]
+        self.assertEqual(self.check(str(columns)), valid)
+        self.assertEqual(self.check("\n".join(map(str, enumerate(columns, 1)))), valid)
+        rows = ["." * (column - 1) + "Q" + "." * (1000 - column) for column in columns]
+        self.assertEqual(self.check("\n".join(rows)), valid)
+        self.assertEqual(
+            self.check(str([*columns[:-1], 997]), code=1),
+            ["invalid: (998,995) and (1000,997) attack along a diagonal"],
+        )
+        self.assert_refused("1001 rows", "check", stdin=str([*columns, 1]))
+
     def test_the_longest_line(self):
         self.assertEqual(self.check("2 4 1 3".ljust(65536) + "\r\n"), [VALID])
         self.assert_refused("line 1: a line may be 64 KiB", "check", stdin="2 4 1 3".ljust(65537))
@@ -131,7 +220,9 @@ class Check(Case):
 
     def test_all_that_list_prints_reads_back(self):
         cases = [(n, [], ("columns", "pairs", "board")) for n in (1, 4, 5, 8)]
-        cases += [(n, ["-k", k], ("pairs", "board")) for n, k in [(1, 0), (2, 1), (3, 0), (5, 2)]]
+        cases += [
+            (n, ["-k", k], ("pairs", "board")) for n, k in [(1, 0), (2, 1), (3, 0), (5, 2), (7, 1)]
+        ]
         for n, pieces, formats in cases:
             count = int(self.out(n, "--piece", "queen", *pieces))
             for name in formats:
@@ -141,11 +232,12 @@ class Check(Case):
                 self.assertIn(f"valid: {pieces[1] if pieces else n} queen", verdicts[-1])
 
     def test_random_placements_against_a_brute_force(self):
-        for piece, board in itertools.product(("superqueen", "queen"), ("plain", "torus")):
+        pieces = ["superqueen", "queen", *self.random.sample(brute_force.PIECES, 4)]
+        for piece, board in itertools.product(pieces, ("plain", "torus")):
             n = self.random.randint(6, 26)
             every = list(itertools.product(range(1, n + 1), repeat=2))
             text, expected = "", []
-            for _ in range(300):
+            for _ in range(100):
                 squares = self.random.sample(every, self.random.randint(2, 4))
                 expected.append(brute_force.is_valid(n, piece, board, squares))
                 cells = ["Q" if square in squares else "." for square in every]

@@ -1,6 +1,7 @@
 """list, solve and attacks, and small counts, against a brute force."""
 
 import itertools
+import json
 import os
 import pty
 import re
@@ -129,18 +130,65 @@ class Solving(Case):
                     self.assertEqual(most, 8 if (n, piece) == (9, "superqueen") else n)
 
     def test_what_is_not_proved_is_not_called_the_most(self):
-        command = ["solve", "30", "--board", "torus", "--max-time", "0.1s"]
-        out, err = self.sqmpi(*command, rigged="stall", code=75)
+        game = ["--board", "torus", "--piece", "queen+rider:1,3", "--max-time", "0.05s"]
+        out, err = self.sqmpi("solve", 30, *game, code=75)
         verdict, *lines = out.splitlines()
         self.assertEqual(verdict, f"at-least {len(read_board(lines))}")
         self.assertIn("no more than 28", err)
+        self.assertIs(self.json("solve", 30, *game, code=75)["proved"], False)
+        self.assertEqual(self.out("solve", 30, *game, "--format", "bfile", code=75), "")
+
+    def test_ranges_and_formats(self):
+        out = self.out("solve", "8..10", "--format", "bfile")
+        self.assertEqual(out, "8 6\n9 8\n10 10\n")
+        boards = self.out("solve", "1..10")
+        self.assertIn("\n9 most 8\n", boards)
+        self.assertEqual(self.out("check", stdin=boards).count("valid"), 10)
+        [squares] = read_pairs(self.out("solve", 10, "--format", "pairs"))
+        self.assertEqual(read_board(self.out("solve", 10).splitlines()[1:]), list(squares))
+        columns = self.out("solve", 10, "--format", "columns").split()
+        self.assertEqual(tuple(enumerate(map(int, columns), 1)), squares)
+        out, err = self.sqmpi("solve", 9, "--format", "columns")
+        self.assertEqual(len(read_pairs(out)[0]), 8)
+        self.assertIn("pairs", err)
+        sheet = ElementTree.fromstring(self.out("solve", "8..10", "--format", "svg"))
+        self.assertEqual([len(g.findall("{*}use")) - 1 for g in sheet.findall("{*}g")], [6, 8, 10])
+
+    def test_large_boards(self):
+        for piece, sizes in itertools.product(("superqueen", "queen"), ("33..70", "999..1000")):
+            lines = self.out("solve", sizes, "--piece", piece, "--json").splitlines()
+            found = list(map(json.loads, lines))
+            self.assertEqual(f"{found[0]['n']}..{found[-1]['n']}", sizes)
+            for each in found:
+                n, squares = each["n"], set(map(tuple, each["squares"]))
+                for down, across in [(1, 0), (0, 1), (1, 1), (1, -1)]:
+                    self.assertEqual(len({down * r + across * c for r, c in squares}), n)
+                self.assertEqual(sorted(each["columns"]), list(range(1, n + 1)))
+                leaps = itertools.product(squares, brute_force.leaps(n, piece))
+                self.assertFalse(squares & {(r + a, c + b) for (r, c), (a, b) in leaps})
+
+    def test_a_seed_picks_the_formation(self):
+        for game in (["12"], ["29", "--board", "torus"], ["200"], ["14", "--given", "a1"]):
+            words = ["solve", *game, "--format", "columns", "--seed"]
+            found = [self.out(*words, seed) for seed in (0, 1, 2, 3, 4, 0)]
+            self.assertEqual(found[0], found[-1])
+            self.assertGreater(len(set(found)), 3)
+            self.out("check", *game[1:] * ("torus" in game), stdin="".join(found))
 
     def test_zones_of_power(self):
         self.assertEqual(
             self.out("attacks", "-n", 7, "4,4").splitlines()[:2], ["- O O - O O -", "O - - - - - O"]
         )
         self.assertEqual(self.out("attacks", 7, "(4,", "4)"), self.out("attacks", "-n", 7, "4,4"))
-        for (piece, board), n in itertools.product(GAMES, (1, 2, 3, 4, 7, 32)):
+        self.assertEqual(self.out("attacks", 7, "e2"), self.out("attacks", 7, 2, 5))
+        dots = ElementTree.fromstring(self.out("attacks", 7, "4,4", "--format", "svg"))
+        self.assertEqual(len(dots.find("{*}g").findall("{*}circle")), 32)
+        cases = list(itertools.product(GAMES, (1, 2, 3, 4, 7, 32)))
+        cases += [
+            (game, self.random.randint(5, 40))
+            for game in itertools.product(brute_force.PIECES, ("plain", "torus"))
+        ]
+        for (piece, board), n in cases:
             square = (self.random.randint(1, n), self.random.randint(1, n))
             zone = brute_force.attacked(n, piece, board, square)
             expected = "".join(

@@ -26,10 +26,44 @@ class Marks(Case):
                     self.assertEqual(read_pairs(self.out("list", *words, "-k", k)), expected)
                     self.assertEqual(self.out(*words, "-k", k), f"{len(expected)}\n")
 
+    def test_solve_finds_the_most_and_proves_it(self):
+        for piece in brute_force.PIECES[:: 4 if SANITIZED else 1] * 2 + ["queen"] * 12:
+            n = self.random.randint(2, 8)
+            board, given, blocked, words = self.random_game(piece, n)
+            # Without the local search, the exhaustive one has to find the formation too.
+            for rigged in (None, "stall"):
+                with self.subTest(words=words, rigged=rigged):
+                    found = self.json("solve", *words, rigged=rigged)
+                    squares = set(map(tuple, found["squares"]))
+                    self.assertTrue(brute_force.is_valid(n, piece, board, squares))
+                    self.assertTrue(squares >= set(given) and squares.isdisjoint(blocked))
+                    more = brute_force.placements(n, piece, board, len(squares) + 1, given, blocked)
+                    self.assertEqual((more, found["proved"]), ([], True))
+
+    def test_solve_says_what_cannot_be_completed(self):
+        out, err = self.sqmpi("solve", 8, "--piece", "queen", "--given", "a1 c2")
+        self.assertEqual(out.splitlines()[0], "most 7")
+        self.assertIn("cannot be completed", err)
+        # Seventeen rows share sixteen columns, which no search would live to see.
+        corner = as_pairs((row, column) for row in range(1, 18) for column in range(1, 17))
+        (self.folder / "corner").write_text(corner.replace(" ", "\n"))
+        found = self.json("solve", 32, "--blocked", "@corner", "--max-time", "0s", code=None)
+        self.assertLess(found["most_possible"], 32)
+        self.assertEqual(self.out("solve", 1, "--blocked", "a1"), "most 0\n.\n")
+
     def test_every_way_to_name_squares(self):
         (self.folder / "board").write_text("Mine\n..Q...\n......\n......\n....Q.\n......\n......\n")
         (self.folder / "zero").write_text("[(0, 2), (3, 4)]")
-        for squares in ["(1,3) (4,5)", "[[4, 5], [1, 3]]", "1,3 4,5", "c1, E4", "@board", "@zero"]:
+        (self.folder / "table").write_text("col;row\r\n3;1\r\n\r\n5;4\r\n")
+        for squares in [
+            "@table",
+            "(1,3) (4,5)",
+            "[[4, 5], [1, 3]]",
+            "1,3 4,5",
+            "c1, E4",
+            "@board",
+            "@zero",
+        ]:
             with self.subTest(squares):
                 listed = self.out("list", 6, "--piece", "queen", "--given", squares)
                 self.assertEqual(listed, "3 6 2 5 1 4\n")

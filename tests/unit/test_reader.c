@@ -1,14 +1,10 @@
-// A seeded fuzzer for the two readers of untrusted text. It bites hardest under the sanitizers.
+// A seeded fuzzer for the reader of pasted placements. It bites hardest under the sanitizers.
 // SQMPI_FUZZ_ROUNDS makes it longer.
-#include "checkpoint/journal.h"
-#include "checkpoint/reader.h"
 #include "formation/read/reader.h"
 #include "support.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 enum { ROOM = 1024 };
 
@@ -25,7 +21,8 @@ static size_t mutate(char text[ROOM], const char *seed, struct random *random) {
         ";",        "-",    ":",        "=",      "|",
         " ",        "\t",   "\n",       "\r",     "*",
         "Q",        ".",    "a",        "z",      "#",
-        "\xFF\xFE", "\xE2", "\xE2\x94", "\u2026", "\uFEFF"};
+        "\xFF\xFE", "\xE2", "\xE2\x94", "\u2026", "\uFEFF",
+        "{",        "}",    "/",        "1000"};
     size_t length = (size_t)(stpcpy(text, seed) - text);
     for (int edits = random_below(random, 6); edits >= 0 && length > 0; edits--) {
         const size_t at = (size_t)random_below(random, (int)length);
@@ -47,7 +44,7 @@ static size_t mutate(char text[ROOM], const char *seed, struct random *random) {
 
 static bool count_if_on_board(void *count, const struct formation *formation, struct error *error) {
     (void)error;
-    bool sound = formation->n >= 1 && formation->n <= MAX_N;
+    bool sound = formation->n >= 1 && formation->n <= LARGEST_BOARD;
     for (int i = 0; i < squares_held(formation); i++)
         sound &= (unsigned)formation->squares[i].row < (unsigned)formation->n &&
                  (unsigned)formation->squares[i].column < (unsigned)formation->n;
@@ -58,17 +55,24 @@ static bool count_if_on_board(void *count, const struct formation *formation, st
 
 START_TEST(placements_are_on_the_board_or_refused_with_a_line) {
     static const char *const seeds[] = {
-        "Solution 1: 2-4-1-3\n[1, 3, 0, 2]\n", "(1,2), (2,4), (3,1), (4,3)\nb1 d2 Qa3\n",
+        "Solution 1: 2-4-1-3\n[1, 3, 0, 2]\n",
+        "(1,2), (2,4), (3,1), (4,3)\nb1 d2 Qa3\n",
         "Title\n. * .   * . .\n\n. . .   . . .\n\n* . .   . . Q\n-----   -----\n",
-        "  1 2\n+---+---+\n1 | Q |   |\n2 |   |   |\n", "- - -\n- q -\nO - O\n"};
+        "  1 2\n+---+---+\n1 | Q |   |\n2 |   |   |\n",
+        "- - -\n- q -\nO - O\n",
+        ",row,col\n0,1,2\n1,2,4\n\n|id|q1|q2|q3|\n|1|1|3|2|\n",
+        ",0,1,2\n0,,,\n1,Q,,\n2,,,Q\n",
+        "{n: 3, rows: [\n[Q.., ..Q, ...],\n[[1,0,0],[0,0,1],[0,0,0]]]}\nfen = 1Q2/3Q/Q3/2Q1\n",
+        "(1,1)\n(1,2)\n(2,1)\n(2,2)\n\nat(1,2) at(2,4)\nat(3,1)\n"};
     struct random random = random_stream(0);
     long found = 0, refused = 0;
     for (long round = 0; round < rounds(); round++) {
         char text[ROOM];
-        FILE *const file = fmemopen(text, mutate(text, seeds[round % 5], &random), "r");
+        FILE *const file = fmemopen(text, mutate(text, seeds[round % 9], &random), "r");
         ck_assert_ptr_nonnull(file);
         struct error error;
-        if (!read_formations(file, "text", round % 7 ? 0 : 4, count_if_on_board, &found, &error)) {
+        if (!read_formations((struct source){file, "text", round % 7 ? 0 : 4, round % 11 == 0},
+                             count_if_on_board, &found, &error)) {
             ck_assert(error.code == EXIT_USAGE && strstr(error.message, "text, line "));
             refused++;
         }
@@ -78,37 +82,6 @@ START_TEST(placements_are_on_the_board_or_refused_with_a_line) {
 }
 END_TEST
 
-// Text that passes its CRC, which flipping a file's bits never gives.
-START_TEST(edited_checkpoints_load_within_bounds_or_are_refused) {
-    static const char header[] =
-        "sqmpi-checkpoint 1\nproblem n=12 pieces=12 piece=queen board=plain question=count\n"
-        "plan method=colours version=1 units=64 width=1 divisor=12\n";
-    static const char body[] = "run isa=avx2 workers=2\nunit 0 24 0.000010\nunit 63 36 1.000000\n";
-    struct random random = random_stream(1);
-    long loaded = 0;
-    for (long round = 0; round < rounds(); round++) {
-        const int fd = memfd_create("checkpoint", 0);
-        char text[ROOM];
-        const size_t length = mutate(text, round % 2 ? header : body, &random);
-        off_t end = 0;
-        ck_assert(round % 2 || journal_append(fd, &end, header, sizeof header - 1));
-        ck_assert(journal_append(fd, &end, text, length));
-        struct contents contents;
-        struct error error;
-        if (load_checkpoint(fd, "file", &contents, &error)) {
-            ck_assert_uint_le(contents.ledger.totals.units_done, contents.ledger.plan.units);
-            ledger_destroy(&contents.ledger);
-            loaded++;
-        } else {
-            ck_assert(error.code == EXIT_USAGE || error.code == EXIT_DISAGREEMENT);
-        }
-        close(fd);
-    }
-    ck_assert(loaded > rounds() / 4 && loaded < rounds());
-}
-END_TEST
-
 void add_tests(TCase *tests) {
     tcase_add_test(tests, placements_are_on_the_board_or_refused_with_a_line);
-    tcase_add_test(tests, edited_checkpoints_load_within_bounds_or_are_refused);
 }

@@ -18,6 +18,9 @@ static const double FLUSH_PERIOD = 0.1;
 
 struct listing {
     const struct options *options;
+    struct problem problem;
+    struct error *error;
+    bool failed;
     enum format format;
     uint64_t listed;
     double next_flush;
@@ -30,8 +33,25 @@ struct listing {
 static void print_waiting(struct listing *listing) {
     if (listing->listed > (uint64_t)listing->waiting)
         putchar('\n');
-    print_boards(stdout, listing->line, listing->waiting);
+    const int *boards[MOST_ABREAST];
+    for (int i = 0; i < listing->waiting; i++)
+        boards[i] = listing->line[i].column;
+    print_boards(stdout, listing->problem.n, boards, listing->waiting);
     listing->waiting = 0;
+}
+
+static bool print_in_full(struct listing *listing, const struct placement *placement) {
+    struct formation formation;
+    formation_of_rows(placement->n, placement->column, &formation);
+    if (listing->options->json) {
+        struct json json = {0};
+        json_formation(&json, &listing->problem, &formation);
+        return print_json_line(&json, listing->error);
+    }
+    const enum overlay overlay = listing->options->engaged >= 0 ? OVERLAY_CONFLICTS : OVERLAY_NONE;
+    return sheet_add(&listing->sheet,
+                     (struct picture){&listing->problem, &formation, overlay, NULL},
+                     listing->error);
 }
 
 static bool take(void *context, const struct placement *placement) {
@@ -42,17 +62,17 @@ static bool take(void *context, const struct placement *placement) {
          conflicts_of(placement).value[STATISTIC_ENGAGED] != options->engaged))
         return true;
     listing->listed++;
-    if (listing->format == FORMAT_COLUMNS)
-        print_columns(stdout, placement);
+    if (options->json || listing->format == FORMAT_SVG)
+        listing->failed = !print_in_full(listing, placement);
+    else if (listing->format == FORMAT_COLUMNS)
+        print_columns(stdout, placement->n, placement->column);
     else if (listing->format == FORMAT_PAIRS)
-        print_pairs(stdout, placement);
-    else if (listing->format == FORMAT_SVG)
-        sheet_add(&listing->sheet, placement);
+        print_pairs(stdout, placement->n, placement->column);
     else
         listing->line[listing->waiting++] = *placement;
     if (listing->waiting == listing->abreast)
         print_waiting(listing);
-    return listing->listed < options->limit && !ferror(stdout);
+    return listing->listed < options->limit && !listing->failed && !ferror(stdout);
 }
 
 // Placements may be minutes apart, so they are not left in the buffer, and a reader that has gone
@@ -76,8 +96,8 @@ static int choose_abreast(const struct cli *cli, int n) {
 }
 
 static bool check_list_options(const struct options *options, struct error *error) {
-    if (options->format == FORMAT_BFILE || options->format == FORMAT_ROWS)
-        return FAIL(error, EXIT_USAGE, "list's --format is columns, pairs, board or svg");
+    if (!check_format(options, "columns|pairs|board|svg", error))
+        return false;
     if (options->format == FORMAT_COLUMNS && options->pieces >= 0)
         return FAIL(
             error, EXIT_USAGE,
@@ -111,8 +131,9 @@ bool list_command(struct cli *cli, struct error *error) {
                                             : FORMAT_PAIRS;
     listing->abreast = choose_abreast(cli, n);
     listing->sheet.out = stdout;
-    listing->sheet.problem = &problem;
-    listing->sheet.with_conflicts = options->engaged >= 0;
+    APPEND(listing->sheet.title.text, "Placements of %s", describe_problem(&problem).text);
+    listing->problem = problem;
+    listing->error = error;
     work_out_rules(&problem, &listing->rules);
     if (options->limit > 0 && options->engaged <= n)
         search_placements(&(struct search){.rules = &listing->rules,
@@ -121,11 +142,11 @@ bool list_command(struct cli *cli, struct error *error) {
                                            .context = listing});
     if (listing->waiting)
         print_waiting(listing);
-    if (listing->format == FORMAT_SVG)
-        sheet_finish(&listing->sheet);
+    const bool printed =
+        !listing->failed && (listing->format != FORMAT_SVG || sheet_finish(&listing->sheet, error));
     const bool none = listing->listed == 0;
     free(listing);
-    if (!flush_stream(error))
+    if (!printed || !flush_stream(error))
         return false;
     if (stop_signal())
         return FAIL(error, EXIT_UNFINISHED, "stopped by %s", stop_signal_name(stop_signal()));

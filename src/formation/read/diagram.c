@@ -1,128 +1,164 @@
 #include "formation/read/diagram.h"
 
-#include <limits.h>
-#include <string.h>
+#include "formation/read/words.h"
 
-#define PIECES "*Qq"
-#define EMPTIES ".-_Oo"
-#define DIGITS "0123456789"
+#define SURELY_EMPTY " .-_"
 
-enum { TAB_GAP = 8, BAR_GAP = 100 };
+enum { MOST_CELLS = 4 * LARGEST_BOARD * LARGEST_BOARD }; // of the boards that stand abreast
 
-static bool is_one_of(char c, const char *characters) { return c && strchr(characters, c); }
-
-static void add_cell(struct diagram_row *row, char cell) {
-    row->piece[row->cells++] = is_one_of(cell, PIECES);
-    row->has_dash |= is_one_of(cell, "-_");
-    row->only_dashes &= is_one_of(cell, "-_");
-}
-
-// | Q |   |   |, where a blank cell is empty.
-static bool read_grid(const char *at, const char *end, struct diagram_row *row) {
-    if (*at != '|' || end[-1] != '|')
-        return false;
-    for (at++; at < end; at++) {
-        at += strspn(at, " ");
-        const bool blank = *at == '|';
-        if (!blank && !is_one_of(*at, PIECES EMPTIES))
-            return false;
-        add_cell(row, *at);
-        at += blank ? 0 : 1 + strspn(at + 1, " ");
-        if (*at != '|')
-            return false;
-    }
-    row->board_width = row->cells;
-    return row->cells > 0;
-}
-
-// Moves past what stands between cells, and says how wide it is.
-static int take_gap(const char **at, const char *end) {
-    int gap = 0;
-    for (; *at < end && is_one_of(**at, " \t,;|[]"); ++*at)
-        gap += **at == '\t' ? TAB_GAP : is_one_of(**at, "|[]") ? BAR_GAP : 1;
-    return gap;
-}
-
-// Boards stand abreast if wider gaps cut the cells into equal runs.
-static int find_board_width(const char *at, const char *end, int narrowest, int cells) {
-    int width = 0;
-    for (int seen = 1; seen <= cells; seen++) {
-        at++;
-        const bool parted = take_gap(&at, end) > narrowest || seen == cells;
-        width = parted && !width ? seen : width;
-        if (width && parted != (seen % width == 0))
-            return cells;
-    }
-    return width;
-}
-
-static void clear(struct diagram_row *row) {
-    row->cells = 0;
-    row->spaced = row->only_dashes = true;
-    row->has_dash = false;
-}
-
-bool read_diagram_row(const char *text, struct diagram_row *row) {
-    const char *start = text + strspn(text, DIGITS), *end = text + strlen(text);
-    if (start > text && !is_one_of(*start, " \t|"))
-        return false;
-    while (end > start && is_one_of(end[-1], DIGITS))
-        end--;
-    if (*end && (end == start || !is_one_of(end[-1], " \t|")))
-        return false;
-    start += strspn(start, " \t");
-    while (end > start && is_one_of(end[-1], " \t"))
-        end--;
-    clear(row);
-    if (start < end && read_grid(start, end, row))
+// The first of these that a board has is its piece. Another mark that is not surely empty may
+// stand for the empty squares only if it is alone in that; `attacks` draws q, - and O.
+static bool choose_piece(struct diagram *diagram, const int count[128], char *piece,
+                         struct error *error) {
+    const char *ranked = "QAS*1X";
+    while (*ranked && !count[(int)*ranked])
+        ranked++;
+    *piece = *ranked;
+    char others[128] = "", odd = 0;
+    for (char mark = ' '; mark < 127; mark++)
+        if (count[(int)mark] && mark != *piece) {
+            APPEND(others, "%c", mark);
+            odd = is_one_of(mark, SURELY_EMPTY) ? odd : mark;
+        }
+    const bool zone = count['Q'] == 1 && strcmp(others, "-O") == 0;
+    const bool outnumbers = *piece != 'X' || count[(int)odd] > count['X'];
+    if (!odd || zone || (!others[1] && outnumbers && is_one_of(odd, "*OX0")))
         return true;
-    clear(row);
-    take_gap(&start, end);
-    int narrowest = INT_MAX;
-    for (const char *at = start; at < end;) {
-        if (!is_one_of(*at, PIECES EMPTIES))
-            return false;
-        add_cell(row, *at++);
-        const int gap = take_gap(&at, end);
-        narrowest = at < end && gap < narrowest ? gap : narrowest;
-    }
-    row->spaced = narrowest > 0;
-    row->board_width = find_board_width(start, end, narrowest, row->cells);
-    return row->cells > 0;
+    return REFUSE_LINE(diagram->sink, diagram->line_of_mark[(int)odd], error,
+                       "cannot read '%c', which may be a piece or an empty square; a board has one "
+                       "mark for each, like Q and .",
+                       odd);
 }
 
-bool is_rule(const char *text) { return !text[strspn(text, "-=_~+|: \t,;")]; }
-
-static bool start_diagram(struct diagram *diagram, const struct diagram_row *row, int size,
-                          struct error *error) {
-    if (row->board_width > (size ? size : USUAL_MAX_N) || (size && row->board_width != size))
-        return FAIL(error, EXIT_USAGE, "the diagram is %d squares wide, and the board is %s%d",
-                    row->board_width, size ? "" : "at most ", size ? size : USUAL_MAX_N);
-    diagram->cells = row->cells;
-    diagram->board_width = row->board_width;
-    diagram->dash_is_empty = row->has_dash;
+// The boards of the first rows.
+static bool deliver_boards(struct diagram *diagram, struct error *error) {
+    const int n = diagram->board_width;
+    for (int left = 0; left < diagram->cells; left += n) {
+        const char *const corner = (const char *)diagram->marks.data + left;
+        int count[128] = {0};
+        for (int square = 0; square < n * n; square++)
+            count[(int)corner[square / n * diagram->cells + square % n]]++;
+        char piece;
+        if (!choose_piece(diagram, count, &piece, error))
+            return false;
+        struct formation formation;
+        start_formation(&formation, n);
+        for (int square = 0; square < n * n; square++)
+            if (corner[square / n * diagram->cells + square % n] == piece)
+                add_piece(&formation, (struct square){square / n, square % n});
+        const bool scrap = n == 1 && !diagram->may_be_tiny;
+        if (!(scrap ? deliver_scrap : deliver)(diagram->sink, &formation, diagram->line, error))
+            return false;
+    }
     return true;
 }
 
-bool add_diagram_row(struct diagram *diagram, const struct diagram_row *row, int size,
-                     formation_visitor *visit, void *context, struct error *error) {
-    if (diagram->rows == 0 && !start_diagram(diagram, row, size, error))
-        return false;
-    const int n = diagram->board_width;
-    if (row->cells != diagram->cells)
-        return FAIL(error, EXIT_USAGE, "this row has %d squares, and the diagram's first has %d",
-                    row->cells, diagram->cells);
-    memcpy(diagram->piece[diagram->rows++], row->piece, (size_t)row->cells);
-    if (diagram->rows < n)
+static void drop_rows(struct diagram *diagram, int rows) {
+    char *const marks = diagram->marks.data;
+    diagram->rows -= rows;
+    memmove(marks, marks + rows * diagram->cells, (size_t)diagram->rows * (size_t)diagram->cells);
+    diagram->doubtful_rows = 0;
+}
+
+static bool is_complete(const struct diagram *diagram) {
+    const int extra = diagram->rows - diagram->board_width;
+    return diagram->rows > 0 && extra >= 0 && extra <= diagram->doubtful_rows;
+}
+
+bool pause_diagram(struct diagram *diagram, struct error *error) {
+    if (!is_complete(diagram))
         return true;
+    drop_rows(diagram, diagram->rows - diagram->board_width);
     diagram->rows = 0;
-    for (int left = 0; left < diagram->cells; left += n) {
-        struct formation formation = {.n = n};
-        for (int square = 0; square < n * n; square++)
-            if (diagram->piece[square / n][left + square % n])
-                add_piece(&formation, (struct square){square / n, square % n});
-        if (!visit(context, &formation, error))
-            return false;
+    return deliver_boards(diagram, error);
+}
+
+bool end_diagram(struct diagram *diagram, struct error *error) {
+    if (!pause_diagram(diagram, error))
+        return false;
+    diagram->doubtful_rows = 0;
+    const bool digits = diagram->line_of_mark['0'];
+    return diagram->rows == 0 ||
+           FAIL(error, EXIT_USAGE,
+                "the diagram from line %ld is %d squares wide, but ends after %d row%s%s",
+                diagram->line, diagram->board_width, diagram->rows, diagram->rows == 1 ? "" : "s",
+                digits ? "; zeros and ones are read as a row of a diagram" : "");
+}
+
+static bool start_diagram(struct diagram *diagram, const struct diagram_row *row, int cells,
+                          long line, struct error *error) {
+    const int size = diagram->sink->size, n = row->board_width;
+    if (n > LARGEST_BOARD || (size && n != size))
+        return FAIL(error, EXIT_USAGE, "the diagram is %d squares wide, and the board is %s%d", n,
+                    size ? "" : "at most ", size ? size : LARGEST_BOARD);
+    if (cells * n > MOST_CELLS)
+        return FAIL(error, EXIT_USAGE, "diagrams abreast may have %d squares at most", MOST_CELLS);
+    if (!buffer_reserve(&diagram->marks, 2 * (size_t)n * (size_t)cells))
+        return FAIL_MEMORY(error);
+    if (cells != diagram->doubtful_cells || !strchr(row->mark, diagram->doubtful_mark))
+        diagram->doubtful_rows = 0;
+    diagram->rows = diagram->doubtful_rows =
+        diagram->doubtful_rows < n ? diagram->doubtful_rows : n - 1;
+    memset(diagram->marks.data, diagram->doubtful_mark, (size_t)diagram->rows * (size_t)cells);
+    memset(diagram->line_of_mark, 0, sizeof diagram->line_of_mark);
+    diagram->cells = cells;
+    diagram->board_width = n;
+    diagram->line = line;
+    return true;
+}
+
+static bool add_cells(struct diagram *diagram, const char *marks, long line, struct error *error) {
+    char *const to = (char *)diagram->marks.data + diagram->rows++ * diagram->cells;
+    for (int i = 0; i < diagram->cells; i++) {
+        to[i] = (char)(is_one_of(marks[i], "qxo") ? marks[i] - 'a' + 'A' : marks[i]);
+        long *const first = &diagram->line_of_mark[(int)to[i]];
+        *first = *first ? *first : line;
     }
+    if (diagram->rows < 2 * diagram->board_width)
+        return true;
+    const bool delivered = deliver_boards(diagram, error);
+    drop_rows(diagram, diagram->board_width);
+    diagram->line = line - diagram->board_width + 1;
+    return delivered;
+}
+
+static bool add_doubtful_row(struct diagram *diagram, const struct diagram_row *row, long line,
+                             struct error *error) {
+    const bool fits = row->cells == diagram->cells && diagram->line_of_mark[(int)row->mark[0]];
+    if (diagram->rows > 0 && !is_complete(diagram))
+        return !fits || add_cells(diagram, row->mark, line, error);
+    if (diagram->rows > 0 && !fits)
+        return true;
+    if (diagram->rows == diagram->board_width && diagram->doubtful_rows && diagram->sink->just_one)
+        return FAIL(error, EXIT_USAGE,
+                    "the empty row above the board or the one below it may be its own; take out "
+                    "the other");
+    if (!pause_diagram(diagram, error))
+        return false;
+    const bool alike =
+        row->cells == diagram->doubtful_cells && row->mark[0] == diagram->doubtful_mark;
+    if (row->spaced && diagram->doubtful_rows < LARGEST_BOARD) {
+        diagram->doubtful_rows = alike ? diagram->doubtful_rows + 1 : 1;
+        diagram->doubtful_cells = row->cells;
+        diagram->doubtful_mark = row->mark[0];
+    }
+    return true;
+}
+
+bool add_diagram_row(struct diagram *diagram, const struct diagram_row *row, long line,
+                     struct error *error) {
+    if (row->in_doubt)
+        return add_doubtful_row(diagram, row, line, error);
+    const int cells = row->in_turn ? row->board_width : row->cells;
+    const bool another = cells != diagram->cells || row->board_width != diagram->board_width;
+    if (((another || row->in_turn) && !pause_diagram(diagram, error)) ||
+        (diagram->rows == 0 && !start_diagram(diagram, row, cells, line, error)))
+        return false;
+    if (cells != diagram->cells)
+        return FAIL(error, EXIT_USAGE, "this row has %d squares, and the diagram's first has %d",
+                    cells, diagram->cells);
+    for (int first = 0; first < row->cells; first += cells)
+        if (!add_cells(diagram, row->mark + first, line, error))
+            return false;
     return true;
 }

@@ -1,176 +1,90 @@
 #include "formation/read/notation.h"
 
-#include "formation/read/reader.h"
+#include "formation/read/words.h"
 
 #include <ctype.h>
-#include <string.h>
 
 enum { HUGE_NUMBER = 1000000 };
 
-// A list in the making. Its numbers are as written, and `formation` gets them from 0 at the end.
+#define SPACES " \t\n\r"
+
 struct reading {
     const char *at;
-    struct formation *formation;
-    int least, greatest;
-    bool mixed_separators, empty_cell;
+    struct list *list;
 };
 
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
-static bool is_letter(char c) { return isalpha((unsigned char)c) || (unsigned char)c >= 0x80; }
+typedef bool item_reader(struct reading *reading);
 
 static void skip(struct reading *reading, const char *characters) {
     reading->at += strspn(reading->at, characters);
 }
 
 static bool take_one_of(struct reading *reading, const char *characters) {
-    skip(reading, " \t");
-    if (!*reading->at || !strchr(characters, *reading->at))
-        return false;
-    reading->at++;
-    return true;
-}
-
-static void note_number(struct reading *reading, int number) {
-    reading->least = number < reading->least ? number : reading->least;
-    reading->greatest = number > reading->greatest ? number : reading->greatest;
+    skip(reading, SPACES);
+    return is_one_of(*reading->at, characters) && reading->at++;
 }
 
 // Spreadsheets write 4 as 4.0.
 static bool take_number(struct reading *reading, int *number) {
-    skip(reading, " \t");
+    skip(reading, SPACES);
     if (!is_digit(*reading->at))
         return false;
     for (*number = 0; is_digit(*reading->at); reading->at++)
         *number = *number < HUGE_NUMBER ? *number * 10 + (*reading->at - '0') : *number;
     if (reading->at[0] == '.' && reading->at[1] == '0')
         reading->at += 1 + strspn(reading->at + 1, "0");
-    note_number(reading, *number);
-    return true;
+    return !is_digit(*reading->at);
 }
 
 // Whether nothing but punctuation is left. Spreadsheets pad their lines with separators.
 static bool at_end(const struct reading *reading) {
-    const char *const rest = reading->at + strspn(reading->at, " \t,;|");
-    return !*rest || strcmp(rest, ".") == 0;
+    const char *rest = reading->at + strspn(reading->at, SPACES ",;|");
+    rest += *rest == '.';
+    return !rest[strspn(rest, SPACES ",;")];
 }
 
 static bool take_column(struct reading *reading) {
-    struct square square = {.row = (int)reading->formation->pieces};
+    struct square square = {.row = reading->list->formation.pieces + 1};
     if (!take_number(reading, &square.column))
         return false;
-    add_piece(reading->formation, square);
+    add_piece(&reading->list->formation, square);
     return true;
 }
 
+// "3", "row: 3" or "y=3". `axis` comes in as the one that its place says.
+static bool take_coordinate(struct reading *reading, enum axis *axis, struct square *square) {
+    skip(reading, SPACES);
+    const size_t length = word_length(reading->at);
+    if (length) {
+        *axis = axis_named(reading->at, length);
+        reading->at += length;
+        if (!*axis || !take_one_of(reading, ":="))
+            return false;
+    }
+    return take_number(reading, *axis == AXIS_ROW ? &square->row : &square->column);
+}
+
+// "(1,3)", or "at(1,3)" if each of the line's pairs has that name.
 static bool take_pair(struct reading *reading) {
-    struct square square;
-    if (!take_one_of(reading, "([{") || !take_number(reading, &square.row))
+    struct list *const list = reading->list;
+    skip(reading, SPACES);
+    uint64_t name = 0;
+    while (word_length(reading->at) || (name && *reading->at == '_'))
+        name = scramble(name + (unsigned char)*reading->at++);
+    if ((name && *reading->at != '(') || (list->formation.pieces && name != list->style))
+        return false;
+    list->style = name;
+    struct square square = {0};
+    enum axis first = AXIS_ROW, second = AXIS_COLUMN;
+    if (!take_one_of(reading, "([{") || !take_coordinate(reading, &first, &square))
         return false;
     take_one_of(reading, ",;");
-    if (!take_number(reading, &square.column) || !take_one_of(reading, ")]}"))
+    if (!take_coordinate(reading, &second, &square) || first == second ||
+        !take_one_of(reading, ")]}"))
         return false;
-    add_piece(reading->formation, square);
+    reading->at += name && *reading->at == '.';
+    add_piece(&list->formation, square);
     return true;
-}
-
-// a1, A1 or Qa1.
-static bool take_chess_square(struct reading *reading) {
-    skip(reading, " \t");
-    reading->at += reading->at[0] == 'Q' && isalpha((unsigned char)reading->at[1]);
-    if (!isalpha((unsigned char)reading->at[0]) || !is_digit(reading->at[1]))
-        return false;
-    struct square square = {.column = tolower((unsigned char)*reading->at++) - 'a' + 1};
-    note_number(reading, square.column);
-    take_number(reading, &square.row);
-    add_piece(reading->formation, square);
-    return true;
-}
-
-// The whole line as items, bare or in one pair of brackets.
-static bool read_list(struct reading *reading, bool (*take_item)(struct reading *),
-                      bool bracketed) {
-    *reading->formation = (struct formation){0};
-    skip(reading, " \t,;|");
-    if (bracketed && !take_one_of(reading, "([{<"))
-        return false;
-    char first_separator = 0;
-    bool closed = bracketed && take_one_of(reading, ")]}>");
-    while (!closed) {
-        if (!take_item(reading))
-            return false;
-        if (!bracketed && at_end(reading))
-            return true;
-        const char *const before = reading->at;
-        char separator = ' ';
-        if (take_one_of(reading, ",;|-"))
-            separator = reading->at[-1];
-        closed = bracketed && take_one_of(reading, ")]}>");
-        while (separator != ' ' && separator != '-' && take_one_of(reading, (char[]){separator, 0}))
-            reading->empty_cell = true;
-        reading->empty_cell |= before[0] == '\t' && before[1] == '\t';
-        reading->mixed_separators |= !closed && first_separator && separator != first_separator;
-        first_separator = separator;
-    }
-    return at_end(reading);
-}
-
-static const char *column_ambiguity(const struct reading *reading, int size) {
-    const int rows = (int)reading->formation->pieces;
-    if (reading->mixed_separators)
-        return "the numbers have different separators, so they may be columns, pairs or negative; "
-               "use one separator, or write pairs as (row,column)";
-    if (reading->empty_cell)
-        return "a row has no column; write a placement with empty rows as (row,column) pairs";
-    if (rows > 2 && reading->greatest <= 1 && reading->least == 0)
-        return "zeros and ones may be columns, or a row of a diagram; draw diagrams with * and .";
-    if (reading->least == 0 && reading->greatest >= (size ? size : rows))
-        return "0 may be the first column or an empty row, and the greatest number is too large "
-               "for columns numbered from 0; give -n, or write (row,column) pairs";
-    return NULL;
-}
-
-static bool fit_to_board(const struct reading *reading, bool columns, int size,
-                         struct error *error) {
-    struct formation *const formation = reading->formation;
-    const int first = reading->least == 0 && formation->notation != NOTATION_CHESS ? 0 : 1;
-    const int limit = size ? size : USUAL_MAX_N, rows = columns ? formation->pieces : 0;
-    const int needed = reading->greatest + 1 - first;
-    if (rows > limit)
-        return FAIL(error, EXIT_USAGE, "it has %d rows, and the board has %s%d", rows,
-                    size ? "" : "at most ", limit);
-    if (needed > limit || reading->least < first)
-        return FAIL(error, EXIT_USAGE, "it names a square off the board, which is %s%dx%d%s",
-                    size ? "" : "at most ", limit, limit,
-                    rows == 1 ? "; put a space between columns" : "");
-    if (columns && column_ambiguity(reading, size))
-        return FAIL(error, EXIT_USAGE, "%s", column_ambiguity(reading, size));
-    if (!size && !formation->pieces)
-        return FAIL(error, EXIT_USAGE, "an empty placement has no size; give -n");
-    formation->n = size ? size : needed > rows ? needed : rows;
-    formation->notation = first ? formation->notation : NOTATION_FROM_0;
-    for (int i = 0; i < squares_held(formation); i++) {
-        formation->squares[i].row -= columns ? 0 : first;
-        formation->squares[i].column -= first;
-    }
-    return true;
-}
-
-enum line_kind read_notation(const char *text, int size, struct formation *formation,
-                             struct error *error) {
-    // Pairs come first, so that "(1,3)" is one piece and "[1,3]" two columns.
-    bool (*const items[])(struct reading *) = {take_pair, take_column, take_chess_square};
-    for (int way = 0; way < 6; way++) {
-        bool (*const item)(struct reading *) = items[way / 2];
-        struct reading reading = {.at = text, .formation = formation, .least = HUGE_NUMBER};
-        if (!read_list(&reading, item, way % 2) ||
-            (way == 0 && formation->pieces == 1 && !strchr(text, '(')))
-            continue;
-        formation->notation = item == take_chess_square ? NOTATION_CHESS : NOTATION_FROM_1;
-        if (!fit_to_board(&reading, item == take_column, size, error))
-            return KIND_FAULTY;
-        return item == take_column ? KIND_COLUMNS : KIND_SQUARES;
-    }
-    return KIND_UNKNOWN;
 }
 
 static bool take_bare_pair(struct reading *reading) {
@@ -178,66 +92,182 @@ static bool take_bare_pair(struct reading *reading) {
     if (!take_number(reading, &square.row) || !take_one_of(reading, ",") ||
         !take_number(reading, &square.column) || *reading->at == ',')
         return false;
-    add_piece(reading->formation, square);
+    add_piece(&reading->list->formation, square);
     return true;
+}
+
+// a1, A1 or Qa1; but x86 and A051223 are words.
+static bool take_chess_square(struct reading *reading) {
+    skip(reading, SPACES);
+    reading->at += reading->at[0] == 'Q' && isalpha((unsigned char)reading->at[1]);
+    if (!isalpha((unsigned char)reading->at[0]) || !is_digit(reading->at[1]))
+        return false;
+    struct square square = {.column = tolower((unsigned char)*reading->at++) - 'a' + 1};
+    if (!take_number(reading, &square.row) || square.row > MAX_N)
+        return false;
+    add_piece(&reading->list->formation, square);
+    reading->list->formation.notation = NOTATION_CHESS;
+    return true;
+}
+
+// Moves past what follows an item, and says whether that closes the list's brackets.
+static bool take_separator(struct reading *reading) {
+    struct list *const list = reading->list;
+    const char *const before = reading->at;
+    char separator = *before == '\t' ? '\t' : ' ';
+    if (take_one_of(reading, ",;|-"))
+        separator = reading->at[-1];
+    const bool negative = separator == '-' && *before == ' ' && is_digit(*reading->at);
+    if (list->bracketed && take_one_of(reading, ")]}>"))
+        return true;
+    bool empty_cell = before[0] == '\t' && before[1] == '\t';
+    while (is_one_of(separator, ",;|") && take_one_of(reading, (char[]){separator, 0}))
+        empty_cell = true;
+    const bool alike = !list->separator || separator == list->separator ||
+                       (isblank(separator) && isblank(list->separator));
+    if (negative || !alike)
+        list->doubt = "the numbers have different separators, so they may be columns, pairs or "
+                      "negative; use one separator, or write pairs as (row,column)";
+    else if (empty_cell && !list->doubt)
+        list->doubt =
+            "a row has no column; write a placement with empty rows as (row,column) pairs";
+    list->separator = separator;
+    return false;
+}
+
+// The whole line as items, bare or in one pair of brackets.
+static bool read_items(const char *text, item_reader *take_item, bool bracketed,
+                       struct list *list) {
+    struct reading reading = {text, list};
+    start_formation(&list->formation, 0);
+    list->columns = take_item == take_column;
+    list->bracketed = bracketed;
+    list->separator = 0;
+    list->style = list->columns ? 1 : take_item == take_chess_square ? 2 : 0;
+    list->doubt = NULL;
+    skip(&reading, SPACES ",;|");
+    if (bracketed && !take_one_of(&reading, "([{<"))
+        return false;
+    bool closed = bracketed && take_one_of(&reading, ")]}>");
+    while (!closed) {
+        if (!take_item(&reading))
+            return false;
+        closed = (!bracketed && at_end(&reading)) || take_separator(&reading);
+    }
+    const char *const start = text + (*text == '|' ? 1 + strspn(text + 1, " ") : 0);
+    list->padded = !bracketed && *start == list->separator && *start != ' ';
+    return at_end(&reading);
+}
+
+bool read_list(const char *text, struct list *list) {
+    // Pairs come first, so that "(1,3)" is one piece and "[1,3]" two columns.
+    item_reader *const items[] = {take_pair, take_column, take_chess_square};
+    for (int way = 0; way < 6; way++)
+        if (read_items(text, items[way / 2], way % 2, list) &&
+            (way > 0 || list->formation.pieces > 1 || strpbrk(text, "(:=")))
+            return true;
+    return false;
+}
+
+struct extent {
+    int least, greatest;
+};
+
+static struct extent extent_of(const struct formation *written, bool rows_too) {
+    struct extent extent = {HUGE_NUMBER, 0};
+    for (int i = 0; i < squares_held(written); i++)
+        for (int axis = 0; axis <= rows_too; axis++) {
+            const int number = axis ? written->squares[i].row : written->squares[i].column;
+            extent.least = number < extent.least ? number : extent.least;
+            extent.greatest = number > extent.greatest ? number : extent.greatest;
+        }
+    return extent;
+}
+
+int size_needed(const struct formation *written, bool columns) {
+    const struct extent extent = extent_of(written, !columns);
+    return extent.greatest + (extent.least == 0);
+}
+
+static const char *doubt_about_columns(struct extent extent, int rows, int size) {
+    if (rows > 2 && extent.greatest <= 1 && extent.least == 0)
+        return "zeros and ones may be columns, or a row of a diagram; draw diagrams with * and .";
+    if (extent.least == 0 && extent.greatest >= (size ? size : rows))
+        return "0 may be the first column or an empty row, and the greatest number is too large "
+               "for columns numbered from 0; give -n, or write (row,column) pairs";
+    if (!size && extent.greatest > USUAL_MAX_N && extent.greatest > rows)
+        return "there are too few numbers for a board so wide; give -n if they are its first rows";
+    return NULL;
+}
+
+bool fit_to_board(struct formation *written, bool columns, int size, struct error *error) {
+    const struct extent extent = extent_of(written, !columns);
+    const int first = extent.least == 0 && written->notation != NOTATION_CHESS ? 0 : 1;
+    const int limit = size ? size : LARGEST_BOARD, rows = columns ? written->pieces : 0;
+    const int needed = extent.greatest + 1 - first;
+    if (rows > limit)
+        return FAIL(error, EXIT_USAGE, "it has %d rows, and the board has %s%d", rows,
+                    size ? "" : "at most ", limit);
+    if (needed > limit || extent.least < first)
+        return FAIL(error, EXIT_USAGE, "it names a square off the board, which is %s%dx%d",
+                    size ? "" : "at most ", limit, limit);
+    if (columns && doubt_about_columns(extent, rows, size))
+        return FAIL(error, EXIT_USAGE, "%s", doubt_about_columns(extent, rows, size));
+    if (!size && !written->pieces)
+        return FAIL(error, EXIT_USAGE, "an empty placement has no size; give -n");
+    written->n = size ? size : needed > rows ? needed : rows;
+    written->size_guessed = !size && written->pieces != written->n;
+    written->notation = first ? written->notation : NOTATION_FROM_0;
+    for (int i = 0; i < squares_held(written); i++) {
+        written->squares[i].row = columns ? i : written->squares[i].row - first;
+        written->squares[i].column -= first;
+    }
+    return true;
+}
+
+bool read_fen(const char *text, struct formation *formation) {
+    text += strspn(text, SPACES);
+    const char *const end = text + strspn(text, DIGITS "/QqAa");
+    int n = 1;
+    for (const char *at = text; at < end; at++)
+        n += *at == '/';
+    start_formation(formation, n);
+    formation->notation = NOTATION_CHESS;
+    struct reading reading = {.at = text};
+    for (int row = n - 1; row >= 0; row--, reading.at++) {
+        int column = 0, empty = 0;
+        while (reading.at < end && *reading.at != '/' && column < n)
+            if (take_number(&reading, &empty)) {
+                column += empty;
+            } else {
+                add_piece(formation, (struct square){row, column++});
+                reading.at++;
+            }
+        if (column != n || reading.at > end || (reading.at < end && *reading.at != '/'))
+            return false;
+    }
+    const bool has_fields = end[0] == ' ' && is_one_of(end[1], "wb"); // " w - - 0 1"
+    return n > 1 && n <= LARGEST_BOARD && formation->pieces &&
+           !end[strspn(end, has_fields ? " wbKQkq-" DIGITS "\t,;" : SPACES ",;")];
 }
 
 bool read_typed_squares(const char *text, int size, struct formation *formation,
                         struct error *error) {
-    bool (*const items[])(struct reading *) = {take_pair, take_bare_pair, take_chess_square};
-    start_formation(formation, size);
-    for (int way = 0; way < 6 && *text; way++) {
-        struct reading reading = {.at = text, .formation = formation, .least = HUGE_NUMBER};
-        if (!read_list(&reading, items[way / 2], way % 2))
-            continue;
-        if (reading.least == 0 || reading.greatest > size)
-            return FAIL(error, EXIT_USAGE,
-                        "'%s' names a square off the board, whose rows and columns are 1 to %d",
-                        excerpt(text).text, size);
-        formation->notation = way / 2 == 2 ? NOTATION_CHESS : NOTATION_FROM_1;
-        return fit_to_board(&reading, false, size, error);
-    }
-    return !*text || FAIL(error, EXIT_USAGE,
-                          "cannot read '%s' as squares like '(1,3) (9,12)' or 'c1 l9', or as @FILE",
-                          excerpt(text).text);
-}
-
-// 2026-01-31, 31/01/2026 or 12:30.
-static size_t date_length(const char *text) {
-    const size_t length = strspn(text, "0123456789-/:.");
-    size_t digits = 0;
-    for (size_t i = 0; i < length; i++) {
-        digits = is_digit(text[i]) ? digits + 1 : 0;
-        if (digits == 4 || ((text[i] == '/' || text[i] == ':') && is_digit(text[i + 1])))
-            return length;
-    }
-    return 0;
-}
-
-bool is_title(const char *text) {
-    int words = 0, numbers = 0, in_a_row = 0, squares = 0;
-    for (const char *at = text; *at;) {
-        size_t letters = 0;
-        while (is_letter(at[letters]))
-            letters++;
-        if (letters) {
-            const bool drawing = strspn(at, "QqOoXx") >= letters;
-            words += (letters > 1 && !drawing) || at[1 + strspn(at + 1, " ")] == '=';
-            squares += letters == 1 && is_digit(at[1]) && (at == text || !is_digit(at[-1]));
-            in_a_row = 0;
-            at += letters;
-        } else if (is_digit(*at) && date_length(at)) {
-            at += date_length(at);
-        } else if (is_digit(*at)) {
-            const size_t digits = strspn(at, "0123456789");
-            const bool in_pair = at > text && at[-1] == '(' && at[digits] == ',';
-            if (++in_a_row == 3 || in_pair)
-                return false;
-            numbers++;
-            at += digits;
-        } else {
-            at++;
-        }
-    }
-    return words > 0 && numbers <= 2 * words && squares < 2;
+    item_reader *const items[] = {take_pair, take_bare_pair, take_chess_square};
+    struct list list;
+    start_formation(&list.formation, size);
+    bool read = !text[strspn(text, SPACES)];
+    for (int way = 0; way < 6 && !read; way++)
+        read = read_items(text, items[way / 2], way % 2, &list);
+    if (!read)
+        return FAIL(error, EXIT_USAGE,
+                    "cannot read '%s' as squares like '(1,3) (9,12)' or 'c1 l9', or as @FILE",
+                    excerpt(text).text);
+    const struct extent extent = extent_of(&list.formation, true);
+    if (extent.least == 0 || extent.greatest > size)
+        return FAIL(error, EXIT_USAGE,
+                    "'%s' names a square off the board, whose rows and columns are 1 to %d",
+                    excerpt(text).text, size);
+    *formation = list.formation;
+    return fit_to_board(formation, false, size, error);
 }

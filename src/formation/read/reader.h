@@ -1,15 +1,18 @@
-// Reads placements as people paste them. docs/commands.md lists the forms.
+// Reads placements as people paste them. docs/formations.md lists the forms.
 #pragma once
 
 #include "formation/formation.h"
 
 #include <stdio.h>
 
-// Visits each placement in turn. `size` is the board's, or zero if each placement is to say. What
-// is ambiguous or unreadable is an error with its line number, and so is a file with no placement.
-bool read_formations(FILE *file, const char *name, int size, formation_visitor *visit,
-                     void *context, struct error *error);
+struct source {
+    FILE *file;
+    const char *name; // for messages
+    int size;         // of the board, or zero if each placement is to say
+    bool just_one;    // lists of squares add up to one set, on however many lines
+};
 
-// Squares as they are typed for an option: "(1,3) (9,12)", "1,3 9,12" or "c1 l9", numbered from 1.
-bool read_typed_squares(const char *text, int size, struct formation *formation,
-                        struct error *error);
+// Visits each placement in turn. What is ambiguous or unreadable is an error with its line number,
+// and so is a file with no placement.
+bool read_formations(struct source source, formation_visitor *visit, void *context,
+                     struct error *error);

@@ -1,0 +1,161 @@
+"""Random placements in many styles, among clutter: check is right about each, or it exits 2."""
+
+import collections
+import json
+import os
+
+import brute_force
+from harness import SANITIZED, Case
+
+TITLES = [
+    "Solutions",
+    "Solution 12",
+    "N-Queens (n = 8)",
+    "solver release 1.2.3",
+    "f(5) = 10:",
+    "Run of 2026-01-31 12:30",
+    "2026-01-31",
+    "Found 14,200 in 0.25 s",
+    "# a comment, 1 2 3",
+    "Results,,,",
+    "**Board**",
+    "=========",
+    "----------",
+    "```",
+    ".",
+]
+# Any of these may get the whole text refused, but none may change a verdict or add one.
+SCRAPS = ["7", "1", "*", "Q", "...", "a1", "(2,2)", "3 4", "- - - -", "[", "n,k"]
+# These might have been placements, so the text must be refused.
+WRECKS = ["#REF!,4,1,3", "#N/A,#N/A,1,3", "2,NaN,1,3", "last: Q.. .Q", "try 2 4 1 3", "x: (1,2) (2"]
+
+
+def cells(n, squares, piece="Q", empty="."):
+    rows = range(1, n + 1)
+    return [[piece if (r, c) in squares else empty for c in rows] for r in rows]
+
+
+def joined(rows, joint):
+    return "\n".join(joint.join(map(str, row)) for row in rows)
+
+
+def indexed(rows, first):
+    return [[index, *row] for index, row in enumerate(rows, first)]
+
+
+def wrapped(items, width):
+    return joined([items[at : at + width] for at in range(0, len(items), width)], " ")
+
+
+def fen(n, squares):
+    text = "/".join("".join(row) for row in reversed(cells(n, squares)))
+    for run in range(n, 0, -1):
+        text = text.replace("." * run, str(run))
+    return text
+
+
+def framed(n, squares):
+    rule = "+" + "-" * (2 * n + 1) + "+"
+    rows = [["|", *row, "|"] for row in cells(n, squares, "A")]
+    return f"{rule}\n{joined(rows, ' ')}\n{rule}"
+
+
+def styles(random, n, squares):
+    """By name, the text and whether it has to be read. Each row has one of the squares."""
+    columns = [column for _, column in squares]
+    mixed = random.sample(squares, n)
+    pairs = [f"({r},{c})" for r, c in mixed]
+    chess = [f"{chr(96 + c)}{r}" for r, c in mixed]
+    joint, first = random.choice(",;\t"), random.randint(0, 1)
+    numbers, blanks = list(range(first, n + first)), cells(n, squares, "Q", "")
+    strings = ["".join(row) for row in cells(n, squares)]
+    marks = random.choice(["Q.", "*.", "q-", "Q_", "X.", "Q*", "QO", "10", "♛·"])
+    ordinary = {
+        "columns": random.choice([" ", ", ", "-", "\t", ";"]).join(map(str, columns)),
+        "labelled": f"Solution {random.randint(1, 99)}: {columns}",
+        "object": json.dumps({"n": n, "cols": columns}, indent=random.choice([None, 2])),
+        "pairs": ", ".join(pairs),
+        "nested pairs": json.dumps(mixed, indent=random.choice([None, 1])),
+        "named pairs": json.dumps([{"row": r, "col": c} for r, c in mixed]),
+        "pair to a line": "\n".join(pairs),
+        "numbered pairs": "\n".join(f"Queen {r}: ({r}, {c})" for r, c in squares),
+        "atoms": random.choice([" ", ".\n"]).join(f"at{pair}" for pair in pairs),
+        "chess": " ".join(chess),
+        "chess to a line": "\n".join(chess),
+        "fen": fen(n, squares),
+        "diagram": joined(cells(n, squares, *marks), random.choice(["", " ", joint])),
+        "framed": framed(n, squares),
+        "strings": "second: " + json.dumps([strings]),
+        "lines of strings": json.dumps(strings, indent=2),
+        "matrix": json.dumps(cells(n, squares, 1, 0)),
+        "sheet": joined(blanks, joint),
+        "sheet with index": joined([["", *numbers], *indexed(blanks, first)], joint),
+        "table of pairs": joined([["row", "col"], *mixed], joint),
+        "frame of pairs": joined([["", "row", "col"], *indexed(mixed, first)], joint),
+        "frame of columns": joined([["", *numbers], [first, *columns]], joint),
+        "headed columns": joined([["id", *(f"q{r}" for r in numbers)], [1, *columns]], joint),
+    }
+    doubtful = {
+        "column vector": "\n".join(map(str, columns)),
+        "bare pairs": joined(mixed, joint),
+        "wrapped columns": wrapped(columns, random.randint(2, n - 1)),
+        "wrapped pairs": wrapped(pairs, random.randint(2, n - 1)),
+        "spaced pairs": "\n\n".join(pairs),
+        "numbers as header": joined([numbers, columns], joint),
+        "printed frame": joined([[" ", *range(n)], [0, *columns]], "  "),
+        "letter O": joined(cells(n, squares, "O"), " "),
+        "sentences": "\n".join(f"row {r} column {c}" for r, c in squares),
+    }
+    return {name: (text, name in ordinary) for name, text in (ordinary | doubtful).items()}
+
+
+class Pasted(Case):
+    def placement(self):
+        n = self.random.randint(4, 11)
+        columns = self.random.sample(range(1, n + 1), n)
+        if self.random.random() < 0.5:
+            n = self.random.choice([5, 7, 11])
+            step, start = self.random.randint(2, n - 2), self.random.randrange(n)
+            columns = [(start + step * row) % n + 1 for row in range(n)]
+        if self.random.random() < 0.2:
+            columns[self.random.randrange(n)] = self.random.choice([1, n])
+        if columns == sorted(columns):  # that may be a header
+            return self.placement()
+        return n, list(enumerate(columns, 1))
+
+    def clutter(self):
+        return self.random.sample([*TITLES, "", ""], self.random.randint(0, 2))
+
+    def test_a_verdict_is_right_or_refused(self):
+        read = collections.Counter()
+        for _ in range(int(os.environ.get("SQMPI_FUZZ_ROUNDS", 200 if SANITIZED else 700))):
+            lines, expected, names, must_read = self.clutter(), [], [], True
+            for _ in range(self.random.randint(1, 2)):
+                n, squares = self.placement()
+                choices = styles(self.random, n, squares)
+                names.append(self.random.choice(list(choices)))
+                text, ordinary = choices[names[-1]]
+                lines += [text, self.random.choice(["", "Next"]), *self.clutter()]
+                must_read &= ordinary
+                expected.append((brute_force.is_valid(n, "queen", "plain", squares), n, squares))
+            extra = self.random.choice([*[None] * 6, SCRAPS, WRECKS])
+            if extra:
+                lines += ["The end", self.random.choice(extra)]
+            text = self.random.choice(["\n", "\r\n"]).join(lines)
+            process = self.start("check", "--piece", "queen", "--json", stdin=-1)
+            out, err = self.finish(process, None, text.encode())
+            found = [
+                (each["valid"], each["n"], sorted(map(tuple, each["squares"])))
+                for each in map(json.loads, out.splitlines())
+            ]
+            with self.subTest(text):
+                if process.returncode == 2:
+                    self.assertTrue(extra or not must_read, err)
+                    self.assertRegex(err, r"line \d+: ")
+                    self.assertEqual(found, expected[: len(found)])
+                else:
+                    self.assertIsNot(extra, WRECKS)
+                    self.assertEqual(found, expected)
+                    self.assertEqual(process.returncode, any(not valid for valid, *_ in expected))
+                    read.update(names)
+        self.assertGreater(len(read), 20)
