@@ -19,9 +19,10 @@ ALWAYS_INLINE struct short_choice shorts_nonzero(shorts v) {
     const __m256i zero = (__m256i)(v == 0);
     const uint32_t lanes = ~(uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16(zero, zero));
     const size_t low = lanes & 0xFF, high = lanes >> 24;
-    return (struct short_choice){
-        _mm256_loadu2_m128i((const void *)pack_16[high], (const void *)pack_16[low]),
-        (size_t)__builtin_popcountll(low), (size_t)__builtin_popcount(lanes) / 2};
+    return (struct short_choice){_mm256_set_m128i(_mm_loadu_si128((const void *)pack_16[high]),
+                                                  _mm_loadu_si128((const void *)pack_16[low])),
+                                 (size_t)__builtin_popcountll(low),
+                                 (size_t)__builtin_popcount(lanes) / 2};
 }
 
 ALWAYS_INLINE void shorts_pack(uint16_t *to, shorts v, struct short_choice choice) {

@@ -85,7 +85,14 @@ ALWAYS_INLINE vec vec_less(vec a, vec b) { return (vec)((signed_vec)a < (signed_
 
 // Which bit is each lane's only one, read from its exponent as a float.
 ALWAYS_INLINE vec vec_bit_index(vec bit) {
-    return (((vec) __builtin_convertvector((signed_vec)bit, float_vec) >> 23) + 1) & 31;
+#if defined(__clang__) || __GNUC__ >= 9
+    const float_vec real = __builtin_convertvector((signed_vec)bit, float_vec);
+#else
+    float_vec real = {0};
+    for (int lane = 0; lane < LANES; lane++)
+        real[lane] = (float)((signed_vec)bit)[lane];
+#endif
+    return (((vec)real >> 23) + 1) & 31;
 }
 #endif
 
