@@ -65,6 +65,16 @@ ALWAYS_INLINE void vec_deal_blocks(vec *a, vec *b) {
     *b = (vec)_mm256_permute2x128_si256(first, second, 0x31);
 }
 
+#define HAS_SETTLE
+ALWAYS_INLINE vec vec_settle(vec v) {
+    __asm__("" : "+x"(v));
+    return v;
+}
+
+ALWAYS_INLINE wide vec_sum_differences(vec a, vec b) {
+    return (wide)_mm256_sad_epu8((__m256i)a, (__m256i)b);
+}
+
 ALWAYS_INLINE wide vec_sum_bytes(vec v) {
     return (wide)_mm256_sad_epu8((__m256i)v, _mm256_setzero_si256());
 }

@@ -71,6 +71,10 @@ ALWAYS_INLINE void vec_deal_blocks(vec *a, vec *b) {
     *b = (vec)_mm512_shuffle_i32x4(first, second, 0xDD);
 }
 
+ALWAYS_INLINE wide vec_sum_differences(vec a, vec b) {
+    return (wide)_mm512_sad_epu8((__m512i)a, (__m512i)b);
+}
+
 ALWAYS_INLINE wide vec_sum_bytes(vec v) {
     return (wide)_mm512_sad_epu8((__m512i)v, _mm512_setzero_si512());
 }

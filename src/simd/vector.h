@@ -23,6 +23,7 @@
 //   vec_repeat(from)              the same 16 bytes in every block
 //   vec_deal_blocks(a, b)         the even blocks of both to a, and the odd ones to b
 //   vec_sum_bytes(v)              a wide with the sum of each 8 bytes
+//   vec_sum_differences(a, b)     the same of |a - b|; only where there is no HAS_POPCOUNT
 //
 // HAS_POPCOUNT adds wide_popcount, HAS_BIT_TRANSPOSE wide_transpose_bits, and HAS_FAST_PEXT says
 // that _pext_u64 takes a cycle.
@@ -98,6 +99,12 @@ ALWAYS_INLINE vec vec_bit_index(vec bit) {
 
 #ifndef HAS_SHORTS_BIT_AT
 ALWAYS_INLINE shorts shorts_bit_at(shorts index) { return (shorts)(shorts_splat(1) << index); }
+#endif
+
+#ifndef HAS_SETTLE
+// The same value. Where registers are few, it keeps the compiler from regrouping a long chain of
+// operations into a tree that needs more of them.
+ALWAYS_INLINE vec vec_settle(vec v) { return v; }
 #endif
 
 #ifndef HAS_MASKED_OR

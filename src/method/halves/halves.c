@@ -15,8 +15,8 @@ static const char *objection(const struct problem *problem) {
         return "it only gives plain counts";
     if (!is_usual_board(problem))
         return "it needs N pieces on the plain board, with no square given or blocked";
-    if (has_leap(problem->piece) && !same_piece(problem->piece, SUPERQUEEN))
-        return "it takes only queens and superqueens";
+    if (problem->piece.rides)
+        return "it takes no riders";
     return problem->n > HALVES_MAX_N ? "it needs a board of at most 32x32" : NULL;
 }
 

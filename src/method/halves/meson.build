@@ -6,9 +6,11 @@ sources += files(
   'tuned.c',
 )
 hot_loops += files(
-  'loops/disjoint_pairs.c',
+  'loops/count_tiles.c',
+  'loops/count_words.c',
   'loops/finish_stems.c',
   'loops/join_halves.c',
   'loops/list_halves.c',
+  'loops/rank_bits.c',
   'loops/table.c',
 )

@@ -4,16 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ORDERS = ORDER_WORDS * ORDERS_PER_WORD, WIDE_GAP = OUTER_ROWS };
+enum { ORDERS = ORDER_WORDS * ORDERS_PER_WORD, WIDEST_GAP = LONGEST_LEAP + 1 };
+
+_Static_assert((int)WIDEST_GAP >= (int)OUTER_ROWS, "no diagonal spans a wide gap");
 
 // For two ranks a gap apart, the orders in which their queens attack each other.
 struct clashes {
-    uint64_t words[OUTER_ROWS][OUTER_ROWS][WIDE_GAP][ORDER_WORDS];
+    uint64_t words[OUTER_ROWS][OUTER_ROWS][WIDEST_GAP][ORDER_WORDS];
 };
-
-static bool attacks(int rows_apart, int columns_apart, bool knights) {
-    return rows_apart == columns_apart || (knights && rows_apart * columns_apart == 2);
-}
 
 // Orders are numbered lexicographically.
 static void decode_order(int order, int row_of_rank[OUTER_ROWS]) {
@@ -29,7 +27,7 @@ static void decode_order(int order, int row_of_rank[OUTER_ROWS]) {
 }
 
 static void add_order(struct order_tables *tables, struct clashes *clashes, int order,
-                      bool knights) {
+                      struct piece piece) {
     const int word = order / ORDERS_PER_WORD, place = order % ORDERS_PER_WORD;
     const uint64_t bit = UINT64_C(1) << place;
     int row_of_rank[OUTER_ROWS] = {0};
@@ -40,33 +38,45 @@ static void add_order(struct order_tables *tables, struct clashes *clashes, int 
         for (uint32_t closed = 0; closed < bit_at(OUTER_ROWS); closed++)
             if (has_bit(closed, row))
                 tables->avoiding[rank][closed].words[word] &= ~bit;
-        for (int higher = rank + 1; higher < OUTER_ROWS; higher++)
-            for (int gap = 1; gap < WIDE_GAP; gap++)
-                if (attacks(abs(row - row_of_rank[higher]), gap, knights))
-                    clashes->words[rank][higher][gap][word] |= bit;
+        for (int higher = rank + 1; higher < OUTER_ROWS; higher++) {
+            const int apart = abs(row - row_of_rank[higher]);
+            for (uint32_t gaps = bit_at(apart) | leap_targets(piece, 1, apart); gaps;
+                 gaps &= gaps - 1)
+                clashes->words[rank][higher][lowest_index(gaps)][word] |= bit;
+        }
     }
 }
 
-static void build_legal(struct order_set *legal, int pattern, const struct clashes *clashes) {
+static void build_legal(struct order_set *legal, int pattern, int wide_gap,
+                        const struct clashes *clashes) {
     int columns[OUTER_ROWS] = {0};
-    for (int rank = OUTER_ROWS - 2; rank >= 0; rank--, pattern /= WIDE_GAP)
-        columns[rank] = columns[rank + 1] - 1 - pattern % WIDE_GAP;
+    for (int rank = OUTER_ROWS - 2; rank >= 0; rank--, pattern /= wide_gap)
+        columns[rank] = columns[rank + 1] - 1 - pattern % wide_gap;
     for (uint64_t word = 0; word < ORDER_WORDS; word++)
         legal->words[word] = word << ORDERS_PER_WORD | ((UINT64_C(1) << ORDERS_PER_WORD) - 1);
     for (int rank = 0; rank < OUTER_ROWS; rank++)
         for (int higher = rank + 1; higher < OUTER_ROWS; higher++) {
             const int gap = columns[higher] - columns[rank];
-            for (int word = 0; gap < WIDE_GAP && word < ORDER_WORDS; word++)
+            for (int word = 0; gap < wide_gap && word < ORDER_WORDS; word++)
                 legal->words[word] &= ~clashes->words[rank][higher][gap][word];
         }
 }
 
-void order_tables_build(struct order_tables *tables, bool knights) {
-    struct clashes clashes = {0};
+bool order_tables_build(struct order_tables *tables, struct piece piece) {
+    const int wide_gap = piece.far < OUTER_ROWS ? OUTER_ROWS : piece.far + 1;
+    int patterns = 1;
+    for (int gap = 1; gap < OUTER_ROWS; gap++)
+        patterns *= wide_gap;
     memset(tables, 0, sizeof *tables);
     memset(tables->avoiding, 0xFF, sizeof tables->avoiding);
+    tables->wide_gap = (uint32_t)wide_gap;
+    tables->legal = allocate_aligned((size_t)patterns * sizeof *tables->legal);
+    if (!tables->legal)
+        return false;
+    struct clashes clashes = {0};
     for (int order = 0; order < ORDERS; order++)
-        add_order(tables, &clashes, order, knights);
-    for (int pattern = 0; pattern < GAP_PATTERNS; pattern++)
-        build_legal(&tables->legal[pattern], pattern, &clashes);
+        add_order(tables, &clashes, order, piece);
+    for (int pattern = 0; pattern < patterns; pattern++)
+        build_legal(&tables->legal[pattern], pattern, wide_gap, &clashes);
+    return true;
 }

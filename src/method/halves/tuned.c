@@ -10,8 +10,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { TOP, BOTTOM };
-
 LOOP_TABLES(halves_loops);
 
 struct halves {
@@ -24,12 +22,6 @@ struct halves {
     struct half_list any_middle; // bottom halves, before the middle row has a queen
 };
 
-// Deep enough that the join runs out of long lists before it runs out of queens to split on.
-static int group_depth(const struct problem *problem) {
-    const int h = problem->n / 2;
-    return h <= 10 ? 2 : h <= 12 ? 3 : h <= 15 ? h - 9 : MAX_GROUP_DEPTH;
-}
-
 // `middle` is the middle row's queen as a mask, or zero if there is no middle row.
 static void prepare_requests(struct halves *halves, uint32_t bottom_columns, uint32_t middle) {
     const struct problem *const problem = halves->problem;
@@ -39,15 +31,12 @@ static void prepare_requests(struct halves *halves, uint32_t bottom_columns, uin
         *request = (struct half_request){
             .frame = {.bottom = side == BOTTOM, .first_distance = side == TOP || n % 2},
             .rows = h,
-            .group_depth = group_depth(problem),
-            .knights = has_leap(problem->piece),
+            .piece = problem->piece,
             .columns = side == BOTTOM ? bottom_columns : low_bits(n) ^ bottom_columns ^ middle,
         };
         for (int row = 0; row < h; row++) {
             uint32_t closed = (uint32_t)problem->blocked[side == TOP ? h - 1 - row : n - h + row];
-            closed |= both_sides(middle, row + 1);
-            if (request->knights && row < 2)
-                closed |= both_sides(middle, 2 - row);
+            closed |= both_sides(middle, row + 1) | leap_targets(problem->piece, middle, row + 1);
             request->allowed[row] = ~closed;
         }
     }
@@ -58,10 +47,56 @@ static bool list(struct halves *halves, int side, struct half_list *into) {
                                       &halves->tied[side]);
 }
 
-static bool join(struct halves *halves, const struct half_list lists[2], uint64_t *pairs) {
-    const struct join_rules rules = {has_leap(halves->problem->piece), halves->problem->n % 2};
-    return halves->loops->join_halves(&halves->workspace, rules, &lists[TOP], &lists[BOTTOM],
-                                      pairs);
+static struct crossing make_crossing(const struct halves *halves, enum side side, int from_row,
+                                     int to_row, int rows_apart) {
+    struct crossing crossing = {.from_row = from_row, .to_row = to_row};
+    const uint32_t others = halves->requests[!side].columns;
+    int rank = 0;
+    for (uint32_t rest = halves->requests[side].columns; rest; rest &= rest - 1, rank++) {
+        const uint32_t squares = leap_targets(halves->problem->piece, rest & -rest, rows_apart);
+        for (uint32_t to = ranks_among(others, squares); to; to &= to - 1)
+            crossing.targets[lowest_index(to) % 2][rank] |= (uint8_t)bit_at(lowest_index(to) / 2);
+    }
+    return crossing;
+}
+
+static void find_crossings(const struct halves *halves, struct crossings *crossings) {
+    const struct piece piece = halves->problem->piece;
+    const int h = halves->problem->n / 2, first_rows_apart = 1 + halves->problem->n % 2;
+    crossings->rows = crossings->count = 0;
+    for (int from = 0; from < h && from < piece.far; from++)
+        for (int to = 0; to < h && to < piece.far; to++) {
+            const int apart = first_rows_apart + from + to;
+            if (apart != piece.near && apart != piece.far)
+                continue;
+            assert(crossings->count < 2 * LONGEST_LEAP);
+            for (enum side side = TOP; side <= BOTTOM; side++)
+                crossings->from[side][crossings->count] =
+                    make_crossing(halves, side, from, to, apart);
+            crossings->count++;
+            crossings->rows = from + 1;
+        }
+}
+
+static bool join(struct halves *halves, struct half_list lists[2], uint64_t *pairs) {
+    *pairs = 0;
+    if (!lists[TOP].size || !lists[BOTTOM].size)
+        return true;
+    struct crossings crossings;
+    find_crossings(halves, &crossings);
+    return halves->loops->join_halves(&halves->workspace, &crossings, lists, pairs);
+}
+
+// Keeps the bottom halves that fit a queen in the middle row.
+static bool sift(struct halves *halves, int middle) {
+    const struct piece piece = halves->problem->piece;
+    struct shadow shadow = {.signature = bit_at_64(middle) | bit_at_64(32 + middle),
+                            .rows = piece.far < halves->problem->n / 2 ? piece.far
+                                                                       : halves->problem->n / 2};
+    for (int row = 0; row < shadow.rows; row++)
+        shadow.ranks[row] = ranks_among(halves->requests[BOTTOM].columns,
+                                        leap_targets(piece, bit_at(middle), row + 1));
+    return halves->loops->sift_halves(&halves->any_middle, &shadow, &halves->all[BOTTOM]);
 }
 
 // The key of h columns, given from the middle outward with the innermost highest.
@@ -116,9 +151,7 @@ static bool add_by_reach(struct halves *halves, uint32_t bottom_columns, uint32_
             if (halves->second_plan ? row + 1 >= h - middle : row + 1 <= h - middle)
                 halves->requests[TOP].allowed[row] &= ~bit_at(h);
         uint64_t pairs;
-        if (!list(halves, TOP, &halves->all[TOP]) ||
-            !halves->loops->sift_halves(&halves->workspace, &halves->any_middle, middle,
-                                        has_leap(halves->problem->piece), &halves->all[BOTTOM]) ||
+        if (!list(halves, TOP, &halves->all[TOP]) || !sift(halves, middle) ||
             !join(halves, halves->all, &pairs))
             return false;
         *tally += (u128)pairs * 8;
@@ -140,44 +173,50 @@ static bool add_case(void *state, uint64_t index, u128 *tally) {
     return !has_bit(middles, h) || add_by_arms(halves, bottom_columns, tally);
 }
 
-// Lists that are longer are split before all their pairs are tested. By measurement.
-static size_t leaf_length(const struct counter_setup *setup) {
+// Lists with more pairs are split. By measurement.
+static uint64_t most_pairs(const struct counter_setup *setup) {
     const enum isa isa = setup->kernel->isa;
-    return setup->stress ? 4 : isa == ISA_PORTABLE ? 100 : isa == ISA_AVX512 ? 700 : 550;
+    return setup->stress ? 1 << 12 : isa == ISA_AVX512 ? 48000000 : 16000000;
+}
+
+static void free_list(struct half_list *list) {
+    buffer_free(&list->signatures);
+    buffer_free(&list->ranks);
+}
+
+static void destroy(void *state) {
+    struct halves *const halves = state;
+    struct halves_workspace *const workspace = &halves->workspace;
+    free_list(&halves->any_middle);
+    for (int side = TOP; side <= BOTTOM; side++) {
+        free_list(&halves->all[side]);
+        free_list(&halves->tied[side]);
+    }
+    for (int level = 0; level < JOIN_LEVELS; level++)
+        buffer_free(&workspace->words[level]);
+    buffer_free(&workspace->sorted);
+    buffer_free(&workspace->lookup_tables);
+    free(workspace->tables.legal);
+    free(workspace->lister);
+    free(halves);
 }
 
 static void *create(const struct counter_setup *setup) {
     const struct problem *const problem = setup->problem;
-    assert(problem->n >= 4 && problem->n <= HALVES_MAX_N);
+    assert(problem->n >= 4 && problem->n <= HALVES_MAX_N && !problem->piece.rides);
     struct halves *const halves = allocate_aligned(sizeof *halves);
     if (!halves)
         return NULL;
     halves->problem = problem;
     halves->second_plan = setup->scheme.variant == VARIANT_SECOND;
     halves->loops = halves_loops_by_kernel[setup->kernel->id];
-    halves->workspace.leaf_length = leaf_length(setup);
+    halves->workspace.most_words = setup->stress ? 1 << 10 : 1 << 22;
+    halves->workspace.most_pairs = most_pairs(setup);
     halves->workspace.cancel = setup->cancel;
-    order_tables_build(&halves->workspace.tables, has_leap(problem->piece));
-    return halves;
-}
-
-static void free_list(struct half_list *list) {
-    buffer_free(&list->signatures);
-    buffer_free(&list->groups);
-}
-
-static void destroy(void *state) {
-    struct halves *const halves = state;
-    free_list(&halves->any_middle);
-    for (int side = TOP; side <= BOTTOM; side++) {
-        free_list(&halves->all[side]);
-        free_list(&halves->tied[side]);
-        for (int level = 0; level < JOIN_LEVELS; level++)
-            buffer_free(&halves->workspace.sifted[level][side]);
-    }
-    buffer_free(&halves->workspace.marks);
-    free(halves->workspace.lister);
-    free(halves);
+    if (order_tables_build(&halves->workspace.tables, problem->piece))
+        return halves;
+    destroy(halves);
+    return NULL;
 }
 
 // Fitted above the peaks measured for superqueens at n = 23 to 28, and extrapolated beyond.

@@ -7,31 +7,52 @@
 // 4. place_outer_queens adds the outer queens' diagonals to each half's signature.
 #include "method/halves/loops/lister.h"
 
+// The ranks of the columns in the low five bits of each lane.
+ALWAYS_INLINE vec ranks_of(const struct lister *lister, vec columns) {
+    return vec_pick(lister->rank_pairs, columns) >> (columns & 16) & 15;
+}
+
+ALWAYS_INLINE void describe_vector(struct lister *lister, size_t from, size_t i) {
+    struct stems *const stems = &lister->stems;
+    const struct piece piece = lister->request.piece;
+    const int rows = lister->inner_rows;
+    const uint32_t wide_gap = lister->tables->wide_gap;
+    vec queens[MAX_INNER_ROWS], leaps[LONGEST_LEAP], ranks = {0};
+    struct survey s = survey_paths(lister, rows, from + i, queens);
+    for (int row = 0; row < piece.far; row++)
+        leaps[row] = leaps_into(piece, queens, rows, rows + row);
+    const vec path = vec_load(lister->paths[rows].parts[0] + from + i);
+    for (int row = 0; row < piece.far && row < rows; row++)
+        ranks |= ranks_of(lister, path >> row * COLUMN_BITS) << row * RANK_BITS;
+    vec columns = {0}, pattern = {0}, previous = {0};
+#pragma GCC unroll 6
+    for (int rank = 0; rank < OUTER_ROWS; rank++, s.free &= s.free - 1) {
+        const vec column = vec_bit_index(s.free & -s.free);
+        vec closed = {0};
+        for (int row = piece.far; row-- > 0;)
+            closed += closed + (leaps[row] >> column & 1);
+        closed |= s.left >> column | s.right_reversed >> (column ^ 31);
+        vec_store(stems->closed[rank] + i, (closed & low_bits(OUTER_ROWS)) * SET_BYTES);
+        vec_store(stems->column[rank] + i, column);
+        columns |= column << rank * COLUMN_BITS;
+        if (rank > 0) { // a digit: the gap, up to a wide one, less one
+            const vec excess = column - previous - wide_gap;
+            pattern = pattern * wide_gap + (excess & vec_less(excess, (vec){0})) + (wide_gap - 1);
+        }
+        previous = column;
+    }
+    vec_store(stems->columns + i, columns);
+    vec_store(stems->gap_pattern + i, pattern * SET_BYTES);
+    vec_store(stems->at_limit + i, s.at_limit);
+    vec_store(stems->signature[0] + i, s.signature[0]);
+    vec_store(stems->signature[1] + i, s.signature[1]);
+    vec_store(stems->ranks + i, ranks);
+}
+
 static void describe_stems(struct lister *lister, size_t from, size_t count) {
     struct stems *const stems = &lister->stems;
-    for (size_t i = 0; i < count; i += LANES) {
-        struct survey s = survey_paths(lister, lister->inner_rows, from + i);
-        vec columns = {0}, pattern = {0}, previous = {0};
-#pragma GCC unroll 6
-        for (int rank = 0; rank < OUTER_ROWS; rank++, s.free &= s.free - 1) {
-            const vec column = vec_bit_index(s.free & -s.free);
-            const vec closed = s.left >> column | s.right_reversed >> (column ^ 31) |
-                               (s.next_leaps >> column & 1) | (s.far_leaps >> column & 1) << 1;
-            vec_store(stems->closed[rank] + i, (closed & low_bits(OUTER_ROWS)) * SET_BYTES);
-            vec_store(stems->column[rank] + i, column);
-            columns |= column << rank * COLUMN_BITS;
-            if (rank > 0) { // a digit in base 6: the gap less one, but 5 at most
-                const vec excess = column - previous - OUTER_ROWS;
-                pattern = pattern * OUTER_ROWS + (excess & vec_less(excess, (vec){0})) + 5;
-            }
-            previous = column;
-        }
-        vec_store(stems->columns + i, columns);
-        vec_store(stems->gap_pattern + i, pattern * SET_BYTES);
-        vec_store(stems->at_limit + i, s.at_limit);
-        vec_store(stems->signature[0] + i, s.signature[0]);
-        vec_store(stems->signature[1] + i, s.signature[1]);
-    }
+    for (size_t i = 0; i < count; i += LANES)
+        describe_vector(lister, from, i);
     for (size_t i = 0; i < count; i++) {
         const char *const legal = (const char *)lister->tables->legal + stems->gap_pattern[i];
         __builtin_prefetch(legal);
@@ -43,38 +64,19 @@ static void describe_stems(struct lister *lister, size_t from, size_t count) {
                          stems->closed[rank][i] | lister->never[stems->column[rank][i]]);
 }
 
-// Groups count halves in 32 bits, so a longer list is treated as a want of memory.
-static bool reserve(struct lister *lister, struct buffer *buffer, size_t bytes) {
-    if (bytes / sizeof(uint64_t) < UINT32_MAX && buffer_reserve(buffer, bytes + LIST_SLACK))
-        return true;
-    lister->out_of_memory = true;
-    return false;
-}
-
-// Puts the halves up to `end`, whose inner queens are `path`, in the last group if its queens are
-// the same, and else in a new one. There must be room for that.
-ALWAYS_INLINE void extend_groups(struct half_list *list, uint32_t path, size_t end) {
-    struct half_group *const groups = list->groups.data;
-    const uint32_t columns = path & low_bits(list->group_depth * COLUMN_BITS);
-    list->group_count += !list->group_count || groups[list->group_count - 1].columns != columns;
-    groups[list->group_count - 1] = (struct half_group){(uint32_t)end, columns};
-}
-
-static bool reserve_more(struct lister *lister, struct half_list *list, size_t halves,
-                         size_t groups) {
-    return reserve(lister, &list->signatures, (list->size + halves) * sizeof(uint64_t)) &&
-           reserve(lister, &list->groups, (list->group_count + groups) * sizeof(struct half_group));
+static bool reserve_more(struct lister *lister, struct half_list *list, size_t halves) {
+    lister->out_of_memory |= !half_list_reserve(list, list->size + halves);
+    return !lister->out_of_memory;
 }
 
 // A half with the column of every row. Only ties and small boards need that much.
 struct whole_half {
-    uint32_t path;
     int columns[HALF_MAX_ROWS];
 };
 
 static struct whole_half spell_stem(const struct lister *lister, size_t at) {
     const struct paths *const paths = &lister->paths[lister->inner_rows];
-    struct whole_half half = {.path = paths->parts[0][at]};
+    struct whole_half half = {0};
     for (int row = 0; row < lister->inner_rows; row++)
         half.columns[row] = column_in(paths->parts[row / ROWS_PER_PART][at], row % ROWS_PER_PART);
     return half;
@@ -82,13 +84,17 @@ static struct whole_half spell_stem(const struct lister *lister, size_t at) {
 
 static void append_half(struct lister *lister, struct half_list *list,
                         const struct whole_half *half) {
-    if (!reserve_more(lister, list, 1, 1))
+    const struct half_request *const request = &lister->request;
+    if (!reserve_more(lister, list, 1))
         return;
     uint64_t signature = 0;
-    for (int row = 0; row < lister->request.rows; row++)
-        signature |= half_signature(list->frame, row, half->columns[row]);
-    ((uint64_t *)list->signatures.data)[list->size++] = signature;
-    extend_groups(list, half->path, list->size);
+    uint32_t ranks = 0;
+    for (int row = 0; row < request->rows; row++)
+        signature |= half_signature(request->frame, row, half->columns[row]);
+    for (int row = 0; row < request->rows && row < request->piece.far; row++)
+        ranks |= (uint32_t)rank_among(request->columns, half->columns[row]) << row * RANK_BITS;
+    ((uint64_t *)list->signatures.data)[list->size] = signature;
+    ((uint32_t *)list->ranks.data)[list->size++] = ranks;
 }
 
 // Whether a half whose key equals the limit is listed; if so, it joins the tied ones. The quadrant
@@ -112,9 +118,10 @@ static bool settle_tie(struct lister *lister, const struct whole_half *half) {
 
 // Small boards have no outer rows, and a stem is a half.
 static void finish_whole(struct lister *lister, size_t from, size_t count) {
+    vec queens[MAX_INNER_ROWS];
     for (size_t i = 0; i < count; i += LANES)
         vec_store(lister->stems.at_limit + i,
-                  survey_paths(lister, lister->inner_rows, from + i).at_limit);
+                  survey_paths(lister, lister->inner_rows, from + i, queens).at_limit);
     for (size_t i = 0; i < count; i++) {
         const struct whole_half half = spell_stem(lister, from + i);
         if (!lister->stems.at_limit[i] || settle_tie(lister, &half))
@@ -177,7 +184,6 @@ static size_t combine_sets(struct lister *lister, size_t from, size_t count) {
             wide_pack(lister->words + end, orders[v], nonzero);
             end += (size_t)bit_count(nonzero);
         }
-        stems->words_end[i] = (uint32_t)end;
         if (tied)
             settle_ties(lister, from + i, stems->columns[i], &limit->at, lister->words + start,
                         lister->words + end);
@@ -185,9 +191,10 @@ static size_t combine_sets(struct lister *lister, size_t from, size_t count) {
     return end;
 }
 
-// Makes a half of each order in the words: its signature starts as its stem's, and its order and
-// columns are noted for place_outer_queens. Returns how many halves there are.
-static size_t expand_words(struct lister *lister, size_t word_count, uint64_t *signatures) {
+// Makes a half of each order in the words: its signature and ranks start as its stem's, and its
+// order and columns are noted for place_outer_queens. Returns how many halves there are.
+static size_t expand_words(struct lister *lister, size_t word_count, uint64_t *restrict signatures,
+                           uint32_t *restrict inner_ranks) {
     const struct stems *const stems = &lister->stems;
     const uint32_t *const all_ranks = lister->tables->ranks;
     size_t end = 0;
@@ -196,10 +203,9 @@ static size_t expand_words(struct lister *lister, size_t word_count, uint64_t *s
         const uint32_t *const ranks = all_ranks + (lister->words[i] >> ORDERS_PER_WORD) * 64;
         const uint64_t signature = stems->signature[0][stem] | (uint64_t)stems->signature[1][stem]
                                                                    << 32;
-        const uint32_t columns = stems->columns[stem];
+        const uint32_t columns = stems->columns[stem], stem_ranks = stems->ranks[stem];
         uint64_t orders = lister->words[i] & ORDER_BITS;
         size_t at = end;
-        lister->halves_before[i] = (uint32_t)end;
         end += (size_t)bit_count(orders);
         // Orders are taken BURST at a time, which spares a branch for each. The last group may need
         // more than are left, so four spare bits are set. What they write lies past `end`, and the
@@ -210,21 +216,22 @@ static size_t expand_words(struct lister *lister, size_t word_count, uint64_t *s
                 signatures[at + k] = signature;
             for (size_t k = 0; k < BURST; k++)
                 lister->half_columns[at + k] = columns;
+            for (size_t k = 0; k < BURST; k++)
+                inner_ranks[at + k] = stem_ranks;
 #pragma GCC unroll 4
             for (size_t k = 0; k < BURST; k++, orders &= orders - 1)
-                store_scalar(&lister->half_ranks[at + k], ranks[lowest_index(orders)]);
+                store_scalar(&lister->half_orders[at + k], ranks[lowest_index(orders)]);
             at += BURST;
         } while (at < end);
     }
     assert(end <= MOST_HALVES);
-    lister->halves_before[word_count] = (uint32_t)end;
     return end;
 }
 
 // Written for the compiler to vectorise.
 static void place_outer_queens(const struct lister *lister, uint64_t *restrict signatures,
                                size_t count) {
-    const uint32_t *restrict const ranks = lister->half_ranks;
+    const uint32_t *restrict const ranks = lister->half_orders;
     const uint32_t *restrict const columns = lister->half_columns;
     const int distance = lister->request.frame.first_distance + lister->inner_rows;
     const uint32_t swap = lister->request.frame.bottom ? UINT32_MAX : 0;
@@ -243,21 +250,30 @@ static void place_outer_queens(const struct lister *lister, uint64_t *restrict s
     }
 }
 
+// On small boards, a long leap crosses the middle from outer rows too.
+static void rank_outer_queens(const struct lister *lister, uint32_t *ranks, size_t count) {
+    for (int row = lister->inner_rows; row < lister->request.piece.far; row++)
+        for (size_t i = 0; i < count; i += LANES) {
+            const vec order =
+                vec_load(lister->half_orders + i) >> (row - lister->inner_rows) * COLUMN_BITS;
+            const vec column = vec_load(lister->half_columns + i) >> (order & 31);
+            vec_store(ranks + i, vec_load(ranks + i) | ranks_of(lister, column) << row * RANK_BITS);
+        }
+}
+
 static void finish_from_tables(struct lister *lister, size_t from, size_t count) {
-    struct half_list list = *lister->all;
+    struct half_list *const list = lister->all;
     describe_stems(lister, from, count);
     const size_t word_count = combine_sets(lister, from, count);
     assert(count <= BATCH && word_count <= MOST_WORDS);
-    if (reserve_more(lister, &list, word_count * ORDERS_PER_WORD, count)) {
-        uint64_t *const signatures = (uint64_t *)list.signatures.data + list.size;
-        const size_t added = expand_words(lister, word_count, signatures);
-        place_outer_queens(lister, signatures, added);
-        for (size_t i = 0; i < count; i++)
-            extend_groups(&list, lister->paths[lister->inner_rows].parts[0][from + i],
-                          list.size + lister->halves_before[lister->stems.words_end[i]]);
-        list.size += added;
-    }
-    *lister->all = list;
+    if (!reserve_more(lister, list, word_count * ORDERS_PER_WORD))
+        return;
+    uint64_t *const signatures = (uint64_t *)list->signatures.data + list->size;
+    uint32_t *const ranks = (uint32_t *)list->ranks.data + list->size;
+    const size_t added = expand_words(lister, word_count, signatures, ranks);
+    place_outer_queens(lister, signatures, added);
+    rank_outer_queens(lister, ranks, added);
+    list->size += added;
 }
 
 void KERNEL_NAME(finish_stems)(struct lister *lister, size_t from, size_t count) {

@@ -7,7 +7,6 @@
 //
 // A depth-first search mispredicts a branch at nearly every node. So each stage here is a flat
 // loop over a batch, and a node is only its path, from which the rest is worked out in vectors.
-// Batches keep their order, so halves with the same inner queens come out next to each other.
 #include "method/halves/loops/lister.h"
 
 list_halves_fn KERNEL_NAME(list_halves);
@@ -17,9 +16,10 @@ static size_t branch(struct lister *lister, int row, size_t from, size_t count) 
     uint32_t open[BATCH];
     const uint32_t only_near = row > 0 && !limit_is_far(lister, row) ? UINT32_MAX : 0;
     for (size_t i = 0; i < count; i += LANES) {
-        const struct survey s = survey_paths(lister, row, from + i);
-        const vec shut =
-            s.left | s.right | s.next_leaps | (s.at_limit & only_near & ~s.near_columns);
+        vec queens[MAX_INNER_ROWS];
+        const struct survey s = survey_paths(lister, row, from + i, queens);
+        const vec shut = s.left | s.right | leaps_into(lister->request.piece, queens, row, row) |
+                         (s.at_limit & only_near & ~s.near_columns);
         const vec due = s.free & lister->due[row];
         const vec wanted = due | (s.free & vec_equal(due, (vec){0}));
         vec_store(open + i, wanted & lister->request.allowed[row] & ~shut);
@@ -86,6 +86,7 @@ static void build_limit_sets(struct lister *lister, bool near_on_left) {
 static void describe_columns(struct lister *lister) {
     const struct half_request *const request = &lister->request;
     memset(lister->column_bits, 0, sizeof lister->column_bits);
+    memset(lister->rank_pairs, 0, sizeof lister->rank_pairs);
     lister->any_never = false;
     uint32_t later = 0;
     for (int row = request->rows; row-- > 0; later |= request->allowed[row])
@@ -100,13 +101,8 @@ static void describe_columns(struct lister *lister) {
         lister->any_never |= closed != 0;
         lister->columns[rank] = (uint32_t)column;
         lister->column_bits[rank] = bit_at(column);
+        lister->rank_pairs[column & 15] |= (uint32_t)rank << (column & 16);
     }
-}
-
-static void start_list(struct half_list *list, const struct half_request *request) {
-    list->frame = request->frame;
-    list->group_depth = request->group_depth;
-    list->size = list->group_count = 0;
 }
 
 bool KERNEL_NAME(list_halves)(struct halves_workspace *workspace,
@@ -117,9 +113,8 @@ bool KERNEL_NAME(list_halves)(struct halves_workspace *workspace,
     struct lister *const lister = workspace->lister;
     if (!lister)
         return false;
-    const bool use_tables = request->rows >= request->group_depth + OUTER_ROWS;
+    const bool use_tables = request->rows > OUTER_ROWS;
     assert(request->rows <= HALF_MAX_ROWS && bit_count(request->columns) == request->rows);
-    assert(request->group_depth <= MAX_GROUP_DEPTH);
     lister->request = *request;
     lister->tables = &workspace->tables;
     lister->cancel = workspace->cancel;
@@ -128,8 +123,7 @@ bool KERNEL_NAME(list_halves)(struct halves_workspace *workspace,
     lister->out_of_memory = false;
     lister->inner_rows = use_tables ? request->rows - OUTER_ROWS : request->rows;
     assert(lister->inner_rows <= MAX_INNER_ROWS);
-    start_list(all, request);
-    start_list(tied, request);
+    all->size = tied->size = 0;
     describe_columns(lister);
     if (use_tables && request->keyed) {
         build_limit_sets(lister, false);

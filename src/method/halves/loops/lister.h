@@ -32,8 +32,7 @@ struct stems {
     uint32_t column[OUTER_ROWS][BATCH];
     uint32_t columns[BATCH]; // the same, COLUMN_BITS each
     uint32_t gap_pattern[BATCH], at_limit[BATCH];
-    uint32_t signature[2][BATCH];
-    uint32_t words_end[BATCH];
+    uint32_t signature[2][BATCH], ranks[BATCH];
 };
 
 // The outer orders that keep a key within the limit, and those that take it to the limit.
@@ -50,6 +49,7 @@ struct lister {
     int inner_rows;
     uint32_t columns[HALF_MAX_ROWS], column_bits[HALF_MAX_ROWS]; // by rank; then zeros
     uint32_t due[HALF_MAX_ROWS]; // by row: the columns that no later row may take
+    uint32_t rank_pairs[16];     // the ranks of column c, and 16 bits up of column c + 16
     bool any_never;
     uint32_t never[32];          // by column: the outer rows that the request shuts
     struct limit_sets limits[2]; // by whether the near columns are the left ones
@@ -58,32 +58,31 @@ struct lister {
     struct stems stems;
     uint64_t words[MOST_WORDS + PAD]; // the nonzero words of the stems' sets
     uint8_t stem_of_word[MOST_WORDS + PAD];
-    uint32_t halves_before[MOST_WORDS + 1]; // by word
-    uint32_t half_ranks[MOST_HALVES + PAD], half_columns[MOST_HALVES + PAD];
+    uint32_t half_orders[MOST_HALVES + PAD], half_columns[MOST_HALVES + PAD];
 };
 
 // The state of the search after some rows, for a vector of paths.
 struct survey {
-    vec free;                  // columns
-    vec left, right;           // the next row's squares on used diagonals
-    vec right_reversed;        // bit 31 is column 0
-    vec next_leaps, far_leaps; // knight's moves into the next row, and the one after
-    vec near_columns;          // on the side of the middle that adds a 0 to the key
-    vec at_limit;              // all ones if the key so far equals the limit's
+    vec free;           // columns
+    vec left, right;    // the next row's squares on used diagonals
+    vec right_reversed; // bit 31 is column 0
+    vec near_columns;   // on the side of the middle that adds a 0 to the key
+    vec at_limit;       // all ones if the key so far equals the limit's
     vec signature[2];
 };
 
-ALWAYS_INLINE struct survey survey_paths(const struct lister *lister, int rows, size_t at) {
+// `queens` gets the queen of each row.
+ALWAYS_INLINE struct survey survey_paths(const struct lister *lister, int rows, size_t at,
+                                         vec queens[MAX_INNER_ROWS]) {
     const struct half_request *const request = &lister->request;
     struct survey s = {.free = vec_splat(request->columns)};
     const vec one = vec_splat(1), left_columns = vec_splat(low_bits(request->rows));
     const uint32_t inversion = request->inverted ? UINT32_MAX : 0;
-    vec path = {0}, last = {0}, before_last = {0}, key = {0}, to_right = {0}, to_left = {0};
+    vec path = {0}, key = {0}, to_right = {0}, to_left = {0};
     for (int row = 0; row < rows; row++, path >>= COLUMN_BITS) {
         if (row % ROWS_PER_PART == 0)
             path = vec_load(lister->paths[rows].parts[row / ROWS_PER_PART] + at);
-        before_last = last;
-        last = one << (path & 31);
+        const vec last = queens[row] = one << (path & 31);
         s.free ^= last;
         s.left = (s.left | last) >> 1;
         s.right = (s.right | last) << 1;
@@ -95,15 +94,26 @@ ALWAYS_INLINE struct survey survey_paths(const struct lister *lister, int rows, 
         else
             key = key + key - vec_equal(last & s.near_columns, (vec){0});
     }
-    if (request->knights) {
-        s.next_leaps = last << 2 | last >> 2 | before_last << 1 | before_last >> 1;
-        s.far_leaps = last << 1 | last >> 1;
-    }
     if (request->keyed)
         s.at_limit = vec_equal(key, vec_splat(request->key_limit >> (request->rows - rows)));
     s.signature[0] = request->frame.bottom ? to_left : to_right;
     s.signature[1] = request->frame.bottom ? to_right : to_left;
     return s;
+}
+
+// The squares of a later row that the queens of the first `rows` leap to.
+ALWAYS_INLINE vec leaps_into(struct piece piece, const vec *queens, int rows, int row) {
+    vec leaps = {0};
+    const int from_near = row - piece.near, from_far = row - piece.far;
+    if (from_near >= 0 && from_near < rows)
+        leaps |= queens[from_near] << piece.far | queens[from_near] >> piece.far;
+    if (from_far >= 0 && from_far < rows)
+        leaps |= queens[from_far] << piece.near | queens[from_far] >> piece.near;
+    return leaps;
+}
+
+static inline int column_in(uint32_t columns, int row) {
+    return (int)(columns >> row * COLUMN_BITS & 31);
 }
 
 static inline bool limit_is_far(const struct lister *lister, int row) {

@@ -1,11 +1,14 @@
 // What the halves method and its loops hand each other. docs/methods/halves.md has the method.
 //
 // A half's rows are numbered from the middle of the board outward. Its signature says where its
-// diagonals (low 32 bits) and antidiagonals (high 32 bits) cross board row n / 2.
+// diagonals (low 32 bits) and antidiagonals (high 32 bits) cross board row n / 2. Its ranks say
+// which of the half's columns, counted from the left, the queens of its first rows have: a nibble
+// each, row 0 lowest, for as many rows as the piece leaps.
 #pragma once
 
 #include "base/bits.h"
 #include "base/buffer.h"
+#include "problem/piece.h"
 
 #include <stdalign.h>
 #include <stdatomic.h>
@@ -15,12 +18,15 @@ enum {
     OUTER_ROWS = 6,       // listed from tables; the rows inside them are searched
     ORDER_WORDS = 12,     // the 720 orders of the outer rows, ...
     ORDERS_PER_WORD = 60, // ... leaving each word four bits for its own index
-    GAP_PATTERNS = 7776,  // five gaps between six columns, each 1 to 6 or more
     COLUMN_BITS = 5,
-    MAX_GROUP_DEPTH = 6,
-    JOIN_LEVELS = 2 * MAX_GROUP_DEPTH + 64,
-    LIST_SLACK = 512, // bytes that a kernel may touch past the end of a list
+    RANK_BITS = 4,
+    JOIN_LEVELS = 65,  // each split settles a bit of the words
+    LIST_SLACK = 1024, // bytes that a kernel may touch past the end of a list
 };
+
+_Static_assert(HALF_MAX_ROWS <= 1 << RANK_BITS && LONGEST_LEAP * RANK_BITS <= 32, "ranks fit");
+
+enum side { TOP, BOTTOM };
 
 // Where a half stands on the board.
 struct half_frame {
@@ -34,14 +40,33 @@ static inline uint64_t half_signature(struct half_frame frame, int row, int colu
     return frame.bottom ? left | right << 32 : right | left << 32;
 }
 
+// The squares that pieces on the `squares` of one row leap to, so many rows away.
+static inline uint32_t leap_targets(struct piece piece, uint32_t squares, int rows_apart) {
+    return rows_apart == piece.near  ? both_sides(squares, piece.far)
+           : rows_apart == piece.far ? both_sides(squares, piece.near)
+                                     : 0;
+}
+
+static inline int rank_among(uint32_t columns, int column) {
+    return bit_count(columns & low_bits(column));
+}
+
+// The set of the ranks of those `squares` that lie in the columns.
+static inline uint32_t ranks_among(uint32_t columns, uint32_t squares) {
+    uint32_t ranks = 0;
+    for (squares &= columns; squares; squares &= squares - 1)
+        ranks |= bit_at(rank_among(columns, lowest_index(squares)));
+    return ranks;
+}
+
 // What a half whose key equals the limit must do to be listed.
 enum tie_rule { TIES_KEPT, TIES_BY_QUADRANT };
 
 // Which halves to list.
 struct half_request {
     struct half_frame frame;
-    int rows, group_depth;
-    bool knights;
+    int rows;
+    struct piece piece;
     uint32_t columns;                // one for each row
     uint32_t allowed[HALF_MAX_ROWS]; // the squares of each row that may be used
 
@@ -52,23 +77,18 @@ struct half_request {
     enum tie_rule tie_rule;
 };
 
-// A run of halves whose queens agree in the first group_depth rows.
-struct half_group {
-    uint32_t end;     // a list has fewer than 2^32 halves, so two have fewer than 2^64 pairs
-    uint32_t columns; // of those rows, COLUMN_BITS each, row 0 lowest
-};
-
-static inline int column_in(uint32_t columns, int row) {
-    return (int)(columns >> row * COLUMN_BITS & 31);
-}
-
-// Signatures, with the halves that share their inner queens next to each other.
+// Halves in any order. There are fewer than 2^32, so two lists have fewer than 2^64 pairs.
 struct half_list {
-    struct half_frame frame;
-    int group_depth;
-    struct buffer signatures, groups;
-    size_t size, group_count;
+    struct buffer signatures, ranks; // of 64 and 32 bits
+    size_t size;
 };
+
+// Makes room for `size` halves, and the slack. False when memory is short or they are too many.
+static inline bool half_list_reserve(struct half_list *list, size_t size) {
+    return size < UINT32_MAX &&
+           buffer_reserve(&list->signatures, size * sizeof(uint64_t) + LIST_SLACK) &&
+           buffer_reserve(&list->ranks, size * sizeof(uint32_t) + LIST_SLACK);
+}
 
 // A set of orders in which the outer rows can take their columns.
 struct order_set {
@@ -77,25 +97,46 @@ struct order_set {
 
 // Tables that depend on the piece alone. An order gives each outer row a rank among the columns.
 struct order_tables {
-    struct order_set legal[GAP_PATTERNS];                   // no two outer queens attack
+    // The orders in which no two outer queens attack, by the five gaps between the six columns: a
+    // digit each, in base `wide_gap`. Queens that many columns apart or more never attack.
+    struct order_set *legal;
+    uint32_t wide_gap;
     struct order_set avoiding[OUTER_ROWS][1 << OUTER_ROWS]; // [rank][rows closed to that column]
     uint32_t ranks[ORDER_WORDS * 64 + 1]; // of each row, times COLUMN_BITS, COLUMN_BITS each
 };
 
-void order_tables_build(struct order_tables *tables, bool knights);
+// False when memory is short. The caller frees `legal`.
+bool order_tables_build(struct order_tables *tables, struct piece piece);
 
 // One worker's memory.
 struct halves_workspace {
     struct order_tables tables;
     struct lister *lister; // made by the kernel on first use
-    struct buffer sifted[JOIN_LEVELS][2], marks;
-    size_t leaf_length; // the join splits lists that are longer; any value gives the same count
+    struct buffer words[JOIN_LEVELS], sorted, lookup_tables;
+    // The join splits lists that have more halves than this, or more pairs. Any values give the
+    // same count.
+    uint64_t most_words, most_pairs;
     const atomic_bool *cancel;
 };
 
-struct join_rules {
-    bool knights;
-    bool middle_row; // a row lies between the two halves
+// The leaps across the middle from one row of a half into one row of the other half.
+struct crossing {
+    int from_row, to_row;
+    // By the rank that they start from: the even ranks that they reach, and the odd ones.
+    uint8_t targets[2][HALF_MAX_ROWS];
+};
+
+struct crossings {
+    int rows; // of each half, that have any
+    int count;
+    struct crossing from[2][2 * LONGEST_LEAP]; // by side
+};
+
+// What the middle row's queen takes from a half.
+struct shadow {
+    uint64_t signature;
+    int rows;
+    uint32_t ranks[LONGEST_LEAP]; // a set for each of those rows
 };
 
 // Each of these returns false when memory is short. Once cancelled, their results mean nothing.
@@ -104,18 +145,13 @@ struct join_rules {
 typedef bool list_halves_fn(struct halves_workspace *workspace, const struct half_request *request,
                             struct half_list *all, struct half_list *tied);
 
-// Copies the halves that fit a queen in the middle row of an odd board.
-typedef bool sift_halves_fn(struct halves_workspace *workspace, const struct half_list *from,
-                            int middle_column, bool knights, struct half_list *to);
+// Copies the halves that keep out of the shadow.
+typedef bool sift_halves_fn(const struct half_list *from, const struct shadow *shadow,
+                            struct half_list *to);
 
-// Counts the pairs of a top and a bottom half in which no queen attacks another.
-typedef bool join_halves_fn(struct halves_workspace *workspace, struct join_rules rules,
-                            const struct half_list *top, const struct half_list *bottom,
-                            uint64_t *pairs);
-
-// Counts the pairs of words that share no bit. Only the low `width` bits may be set.
-typedef uint64_t disjoint_pairs_fn(const uint32_t *many, size_t many_count, const uint32_t *few,
-                                   size_t few_count, int width);
+// Counts the pairs of a top and a bottom half in which no queen attacks another. It reorders both.
+typedef bool join_halves_fn(struct halves_workspace *workspace, const struct crossings *crossings,
+                            struct half_list lists[2], uint64_t *pairs);
 
 struct halves_loops {
     list_halves_fn *list_halves;

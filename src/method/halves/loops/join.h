@@ -1,0 +1,64 @@
+// What the three stages of the join share. join_halves.c explains them.
+#pragma once
+
+#include "method/halves/loops/loops.h"
+#include "simd/vector.h"
+
+enum {
+    KEY_BITS = 8,
+    KEY_NIBBLES = KEY_BITS / 4,
+    MOST_NIBBLES = 16,
+    TILE = sizeof(vec), // words whose nibbles fill a vector of bytes
+};
+
+struct join {
+    struct halves_workspace *workspace;
+    const struct crossings *crossings;
+    bool out_of_memory;
+};
+
+// Halves of one side, each in one word: its ranks, and above them its diagonals.
+struct words {
+    uint64_t *at;
+    size_t size;
+    enum side side;
+};
+
+static inline bool must_stop(const struct join *join) {
+    return join->out_of_memory ||
+           atomic_load_explicit(join->workspace->cancel, memory_order_relaxed);
+}
+
+// NULL when memory is short. The memory starts on a cache line.
+static inline void *scratch(struct join *join, struct buffer *buffer, size_t bytes) {
+    enum { LINE = 64 };
+    if (buffer_reserve(buffer, bytes + LINE + LIST_SLACK))
+        return (char *)buffer->data + -(uintptr_t)buffer->data % LINE;
+    join->out_of_memory = true;
+    return NULL;
+}
+
+static inline uint64_t rank_field(const struct join *join) {
+    return low_bits_64(join->crossings->rows * RANK_BITS);
+}
+
+static inline uint64_t used_bits(struct words words) {
+    uint64_t used = 0;
+    for (size_t i = 0; i < words.size; i++)
+        used |= words.at[i];
+    return used;
+}
+
+// Ranks the `contested` bits by how many pairs share them, going by a sample of both lists, and
+// gives the first `wanted`. There must be that many.
+void KERNEL_NAME(rank_bits)(struct words a, struct words b, uint64_t contested, int wanted,
+                            int *bits);
+
+// Counts the pairs that fit, and uses up both lists. Only `contested` diagonals can be shared.
+uint64_t KERNEL_NAME(count_words)(struct join *join, struct words a, struct words b,
+                                  uint64_t contested, int level);
+
+// The same for two sorted lists, whose words have the key in their lowest byte, then the ranks,
+// then the other diagonals: so many nibbles in all. TILE words of all ones follow each list.
+uint64_t KERNEL_NAME(count_tiles)(struct join *join, struct words many, struct words few,
+                                  int nibbles);
