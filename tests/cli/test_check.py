@@ -37,6 +37,8 @@ FOUR_QUEENS = [
     "f(4) = 2:\n.\n2 4 1 3\n.",
     '{\n  "cols" : [2, 4, 1, 3]\n}',
     "q1,q2,q3,q4\n2,4,1,3",
+    "run,first,second,third,fourth\n5,2,4,1,3",
+    "{{2, 4, 1, 3}}",
     "| row | col |\n|---|---|\n| 1 | 2 |\n| 2 | 4 |\n| 3 | 1 |\n| 4 | 3 |",
     '[".Q..",  // Solution 1\n "...Q",\n "Q...",\n "..Q."]',
     "Board,,,\n,,,\n,Q,,\n,,,Q\nQ,,,\n,,Q,\n,,,",
@@ -77,6 +79,14 @@ class Check(Case):
         ]
         verdicts = self.check("\n\n".join(rows) + "\n-------     -------   -------\n", code=1)
         self.assertEqual(verdicts, [VALID, VALID, "invalid: (1,1) and (1,2) attack along a row"])
+
+    def test_lists_abreast(self):
+        crossed = "invalid: (1,1) and (2,2) attack along a diagonal"
+        for gap in ("   ", "\t"):
+            text = f"2 4 1 3{gap}1 2 4 3{gap}3 1 4 2\n1 2 3 4{gap}2 4 1 3"
+            self.assertEqual(self.check(text, code=1), [VALID, crossed, VALID, crossed, VALID])
+        self.assertEqual(self.check("b1 d2 a3 c4    c1 a2 d3 b4"), [VALID, VALID])
+        self.assertEqual(len(self.check("1 5 8 6   3 7 2 4")), 1)
 
     def test_kinds_of_attack(self):
         for text, options, verdict in [
@@ -144,6 +154,9 @@ class Check(Case):
             ("x = [1,2,3,4]\ny = [2,4,1,3]", "the rows and the columns"),
             ("0,1,2,3\n2,4,1,3", "line 1: '0,1,2,3' may be a header"),
             ("1,2,4,1,3\n2,3,1,4,2", "a column or an index"),
+            ("     1\t2 4 1 3", "a wide gap"),
+            ("q2,q1,q3,q4\n4,2,1,3", "line 1: this may be chess squares, or a header"),
+            ("row,col\nabout 1,3\n3,1\n2,4", "line 2: cannot read"),
             ('id,columns\n1,"2,4,1,3"', "do not match the header"),
             ("solution,row,col\n1,1,2\n1,2,4", "line 3: a cell beside"),
             ("cols = [2, 4,\n1, 3", "line 1: cannot read on to a ]"),

@@ -28,6 +28,8 @@ TITLES = [
 SCRAPS = ["7", "1", "*", "Q", "...", "a1", "(2,2)", "3 4", "- - - -", "[", "n,k"]
 # These might have been placements, so the text must be refused.
 WRECKS = ["#REF!,4,1,3", "#N/A,#N/A,1,3", "2,NaN,1,3", "last: Q.. .Q", "try 2 4 1 3", "x: (1,2) (2"]
+WRECKS += ["Queen at 1,1", "put 2 2", "Put a queen on square e4", "(three,3)"]
+WRECKS += ["⬜👑⬜", "TRUE,FALSE,FALSE"]
 
 
 def cells(n, squares, piece="Q", empty="."):

@@ -162,9 +162,10 @@ static bool refuse_sequel(struct fragments *fragments, long line, struct error *
 static bool weigh_parts(struct fragments *fragments, struct error *error) {
     fragments->growing = false;
     if (fragments->part_count > 1 && may_have_index(fragments))
-        return REFUSE_LINE(fragments->sink, fragments->parts[0].line, error,
-                           "the first number of each line may be a column or an index; give -n if "
-                           "it is a column, and else head it with id");
+        return REFUSE_LINE(
+            fragments->sink, fragments->parts[0].line, error,
+            "the first number of each line may be a column or an index; head an index "
+            "with id, or put each placement in brackets");
     if (fragments->part_count > 1 && may_be_one_placement(fragments))
         return refuse_sequel(fragments, fragments->parts[fragments->part_count - 1].line, error);
     const int most = board_size(fragments, &fragments->held);

@@ -200,6 +200,15 @@ static const char *doubt_about_columns(struct extent extent, int rows, int size)
     return NULL;
 }
 
+// "q2,q1,q3": one file that no chessboard has.
+static bool may_be_header(const struct formation *written) {
+    bool may = written->notation == NOTATION_CHESS && written->pieces > 1;
+    for (int i = 0; may && i < squares_held(written); i++)
+        may = written->squares[i].column == written->squares[0].column &&
+              written->squares[i].column > 8 && written->squares[i].row <= written->pieces;
+    return may;
+}
+
 bool fit_to_board(struct formation *written, bool columns, int size, struct error *error) {
     const struct extent extent = extent_of(written, !columns);
     const int first = extent.least == 0 && written->notation != NOTATION_CHESS ? 0 : 1;
@@ -213,6 +222,10 @@ bool fit_to_board(struct formation *written, bool columns, int size, struct erro
                     size ? "" : "at most ", limit, limit);
     if (columns && doubt_about_columns(extent, rows, size))
         return FAIL(error, EXIT_USAGE, "%s", doubt_about_columns(extent, rows, size));
+    if (!size && may_be_header(written))
+        return FAIL(error, EXIT_USAGE,
+                    "this may be chess squares, or a header that is out of order or heads nothing; "
+                    "give -n if they are squares");
     if (!size && !written->pieces)
         return FAIL(error, EXIT_USAGE, "an empty placement has no size; give -n");
     written->n = size ? size : needed > rows ? needed : rows;

@@ -113,6 +113,47 @@ static bool take_list(struct reader *reader, const char *text, const char *rest,
            add_list(&reader->fragments, list, label, line, error);
 }
 
+// Whether the list has more pieces than its board has rows.
+static bool is_crowded(const struct reader *reader) {
+    const struct list *const list = &reader->list;
+    const int size = reader->sink.size;
+    return !reader->sink.just_one &&
+           list->formation.pieces > (size ? size : size_needed(&list->formation, list->columns));
+}
+
+// The first blank that is wider, by two or more, than the narrowest; or NULL.
+static char *wide_gap(char *text) {
+    size_t narrowest = SIZE_MAX;
+    text += strspn(text, " \t");
+    for (int pass = 0; pass < 2; pass++)
+        for (char *at = text; (at = strpbrk(at, " \t")); at += strspn(at, " \t")) {
+            const size_t width = strspn(at, " \t") + (at[strspn(at, " ")] == '\t' ? 8 : 0);
+            if (pass && width >= narrowest + 2 && at[strspn(at, " \t,;")])
+                return at;
+            narrowest = width < narrowest ? width : narrowest;
+        }
+    return NULL;
+}
+
+// "2 4 1 3   3 1 4 2"
+static bool take_abreast(struct reader *reader, char *text, long line, struct error *error) {
+    struct list *const list = &reader->list;
+    const int n =
+        reader->sink.size ? reader->sink.size : size_needed(&list->formation, list->columns);
+    for (char *next; text; text = next) {
+        next = wide_gap(text);
+        if (next)
+            *next++ = '\0';
+        if (!read_list(text, list) || list->formation.pieces != n)
+            return FAIL(error, EXIT_USAGE,
+                        "a wide gap may part two placements, or an index from one; put each "
+                        "placement alone on its line");
+        if (!end_all(reader, error) || !add_list(&reader->fragments, list, 0, line, error))
+            return false;
+    }
+    return end_all(reader, error);
+}
+
 static bool take_fen(struct reader *reader, long line, struct error *error) {
     const struct formation *const board = &reader->list.formation;
     const int size = reader->sink.size;
@@ -124,7 +165,7 @@ static bool take_fen(struct reader *reader, long line, struct error *error) {
 
 // Where the member of a collection that starts here ends: at a comma, or the closing bracket.
 static char *end_of_member(char *at) {
-    for (int depth = 0; *at && (depth || !is_one_of(*at, ",]}")); at++)
+    for (int depth = 0; *at && (depth || !is_one_of(*at, ",)]}")); at++)
         depth += is_one_of(*at, "([{") - is_one_of(*at, ")]}");
     return at;
 }
@@ -132,8 +173,8 @@ static char *end_of_member(char *at) {
 // A list of lists, or an object.
 static bool is_collection(char *text) {
     char *end = text;
-    if (*text == '{' ? !strchr(text, ':')
-                     : *text != '[' || !is_one_of(text[1 + strspn(text + 1, " ")], "([{"))
+    if (!is_one_of(*text, "([{") ||
+        !(is_one_of(text[1 + strspn(text + 1, " ")], "([{") || (*text == '{' && strchr(text, ':'))))
         return false;
     do
         end = end_of_member(end + 1);
@@ -173,12 +214,14 @@ static bool take_text(struct reader *reader, char *text, uint64_t label, int dep
         return pause_lists(&reader->fragments, error);
     const bool listed = read_list(rest, &reader->list);
     if (listed && !(rest == text && reader->list.separator == '-' && is_title(text))) // a date
-        return take_list(reader, text, rest, label, line, error);
+        return is_crowded(reader) && wide_gap(rest)
+                   ? take_abreast(reader, rest, line, error)
+                   : take_list(reader, text, rest, label, line, error);
     if (read_fen(rest, &reader->list.formation))
         return take_fen(reader, line, error);
     if (depth < DEEPEST && is_collection(rest))
         return take_collection(reader, rest, depth, line, error);
-    if (!is_title(text))
+    if (label == FROM_TABLE || !is_title(text))
         return REFUSE_LINE(&reader->sink, line, error,
                            "cannot read '%s' as columns, (row,column) pairs, chess squares or a "
                            "row of a diagram",

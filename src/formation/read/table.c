@@ -6,7 +6,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#define INDEX_NAMES "|id|index|idx|no|no.|nr|number|#|solution|sol|board|row|Unnamed: 0"
+#define INDEX_NAMES "|id|index|idx|no|no.|nr|number|#|solution|sol|board|row|run|n|size|Unnamed: 0"
 
 struct cell {
     const char *text;

@@ -30,11 +30,12 @@ enum axis axis_named(const char *word, size_t length) {
 
 char *simplify(char *text) {
     static const char *const changes[][2] = {
-        {"\"", ""},      {"'", ""},       {"`", ""},         {"\u2018", ""},    {"\u2019", ""},
-        {"\u201C", ""},  {"\u201D", ""},  {"\u2010", "-"},   {"\u2011", "-"},   {"\u2013", "-"},
-        {"\u2014", "-"}, {"\u2212", "-"}, {"\u00B7", "."},   {"\u2026", "..."}, {"\u2655", "Q"},
-        {"\u265B", "Q"}, {"\u2502", "|"}, {"\u2503", "|"},   {"\u2551", "|"},   {"\f", " "},
-        {"\v", " "},     {"\u25A1", "."}, {"\xE2\x94", "="}, {"\xE2\x95", "="}};
+        {"\"", ""},        {"'", ""},       {"`", ""},         {"\u2018", ""},    {"\u2019", ""},
+        {"\u201C", ""},    {"\u201D", ""},  {"\u2010", "-"},   {"\u2011", "-"},   {"\u2013", "-"},
+        {"\u2014", "-"},   {"\u2212", "-"}, {"\u00B7", "."},   {"\u2026", "..."}, {"\u2655", "Q"},
+        {"\u265B", "Q"},   {"\u2502", "|"}, {"\u2503", "|"},   {"\u2551", "|"},   {"\f", " "},
+        {"\v", " "},       {"\u25A1", "."}, {"\xE2\x94", "="}, {"\xE2\x95", "="}, {"\xE2", "?"},
+        {"\xF0\x9F", "?"}, {"\uFE0F", ""}};
     const size_t count = sizeof changes / sizeof *changes;
     char *to = text;
     for (const char *from = text; *from;) {
@@ -43,7 +44,9 @@ char *simplify(char *text) {
                              strncmp(from, changes[i][0], strlen(changes[i][0])) != 0))
             i++;
         if (i < count) {
-            from += strnlen(from, *from == '\xE2' ? 3 : strlen(changes[i][0]));
+            from += strnlen(from, *from == '\xE2'   ? 3
+                                  : *from == '\xF0' ? 4
+                                                    : strlen(changes[i][0]));
             to = mempcpy(to, changes[i][1], strlen(changes[i][1]));
         } else if (from[0] == '\033' && from[1] == '[' &&
                    from[2 + strspn(from + 2, DIGITS ";")] == 'm') {
@@ -94,8 +97,11 @@ static bool is_shuffled_digits(const char *text, size_t length) {
 struct prose {
     int words, numbers, numbers_in_a_row, chess_squares, coordinates;
     int pieces_in_a_row, empties_in_a_row;
-    const char *numbered[2]; // the last two words that had a number after them
-    int repeats;             // of those, as in "queen 1 at 2, queen 2 at 4"
+    const char *numbered[2];    // the last two words that had a number after them
+    int repeats;                // of those, as in "queen 1 at 2, queen 2 at 4"
+    const char *second_of_pair; // where a number would make a pair with the last one
+    bool names_piece;
+    bool ends_in_square; // "e4", or "3,4"
     bool in_doubt;
 };
 
@@ -119,14 +125,16 @@ static size_t note_word(struct prose *prose, const char *at, char before) {
     const char *const next = at + length + strspn(at + length, " ");
     const bool drawing = strspn(at, "QqOoXx") >= length;
     const bool spreadsheet_error = before == '#' && is_one_of(at[length], "!?/");
-    if (spreadsheet_error || is_among(at, length, "nan|na|none|null|nil")) {
-        note_number(prose); // a missing one
+    if (spreadsheet_error || is_among(at, length, "nan|na|none|null|nil|inf|true|false")) {
+        note_number(prose); // or what stands for one
         prose->words += !spreadsheet_error && prose->numbers == 1 && *next != ',';
         return length;
     }
     prose->words += (length > 1 && !drawing) || *next == '=' || (length == 1 && at[1] == '(') ||
                     (length == 1 && *next == ':' && is_one_of(*at, "nNkK"));
     prose->chess_squares += length == 1 && is_digit(at[1]) && !is_digit(before);
+    prose->names_piece |= is_among(at, length, "queen|superqueen|amazon|piece|square");
+    prose->ends_in_square = false;
     if (is_among(at, length, "at|on") && *next >= 'a' && *next <= 'h' && is_digit(next[1]))
         prose->in_doubt = true;
     if (is_digit(next[strspn(next, " =:[")]))
@@ -153,6 +161,9 @@ static size_t note_quantity(struct prose *prose, const char *at, char before) {
         prose->words += length >= 8;
     else
         note_number(prose);
+    const bool is_rank = before >= 'a' && before <= 'h' && prose->chess_squares;
+    prose->ends_in_square = length <= 2 && (at == prose->second_of_pair || is_rank);
+    prose->second_of_pair = length <= 2 ? next : NULL;
     return length;
 }
 
@@ -179,6 +190,9 @@ static struct prose read_prose(const char *text, const char *end) {
 
 bool is_title(const char *text) {
     const struct prose prose = read_prose(text, text + strlen(text));
+    if ((prose.ends_in_square && (prose.words <= 2 || prose.names_piece)) ||
+        (is_one_of(*text, "([{") && prose.words == 1 && prose.numbers && strchr(text, ',')))
+        return false;
     return !prose.in_doubt && prose.words > 0 && prose.numbers <= 2 * prose.words &&
            prose.coordinates < (prose.words <= 2 ? 2 : 3);
 }

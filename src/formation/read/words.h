@@ -21,7 +21,8 @@ enum axis { AXIS_NONE, AXIS_ROW, AXIS_COLUMN };
 enum axis axis_named(const char *word, size_t length);
 
 // Quotes, colours and // comments go, and typographic dashes, dots, queens and box drawing become
-// their ASCII kin. Spaces go from the ends, but tabs stay, since they may stand for empty cells.
+// their ASCII kin. Other symbols become question marks, so that they are no words. Spaces go from
+// the ends, but tabs stay, since they may stand for empty cells.
 char *simplify(char *text);
 
 // What follows "Solution 1:", "x =" or "1.", or else the whole text. "n = 8" has no label.
