@@ -43,7 +43,7 @@ rigged = executable(
   'rigged.c',
   include_directories: includes,
   link_with: cli,
-  link_args: '-Wl,--wrap=counter_of,--wrap=count_unit,--wrap=tabu_move',
+  link_args: '-Wl,--wrap=counter_of,--wrap=count_unit,--wrap=tabu_move,--wrap=program_commit,--wrap=fcntl64',
 )
 
 # These two run on request: they take minutes, or start daemons as root.

@@ -4,18 +4,24 @@
 //
 //   miscount   the tuned counters are one off, as on a faulty CPU
 //   lie        the kernel is sound, but units come back with wrong tallies
+//   flaky      only every tenth unit that the rank counts does
+//   tenth      only the units whose number ends in 0 do
+//   stranger   the program was built from another commit
+//   unlocked   every file lock is granted, as where locks are local to a node
 //   empty      units take no time, and their tally is 2^100 plus their number
 //   remote     the same, but rank 0 stalls, so that every unit crosses the link
-//   slow       a unit takes RIGGED_SECONDS more, asleep
+//   slow       a unit takes RIGGED_SECONDS more, asleep; with another fault, on every rank
 //   stall      a unit never finishes, and the local search of `solve` finds nothing
 //   freeze     the whole process stops, as on a node that hangs
 //   starve     memory runs out after the first few units
 #include "base/clock.h"
+#include "base/version.h"
 #include "cluster/launcher.h"
 #include "formation/tabu.h"
 #include "method/registry.h"
 #include "plan/plan.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +29,10 @@
 __typeof__(counter_of) __real_counter_of, __wrap_counter_of;
 __typeof__(count_unit) __real_count_unit, __wrap_count_unit;
 __typeof__(tabu_move) __real_tabu_move, __wrap_tabu_move;
+
+__typeof__(program_commit) __real_program_commit, __wrap_program_commit;
+int __real_fcntl64(int fd, int command, void *argument),
+    __wrap_fcntl64(int fd, int command, void *argument);
 
 static bool rigged(const char *fault) {
     const char *const chosen = getenv("RIGGED"), *const rank = getenv("RIGGED_RANK");
@@ -77,15 +87,31 @@ bool __wrap_count_unit(const struct plan *plan, const struct counter *counter, v
         (void)raise(SIGSTOP);
     while ((rigged("stall") || rigged("remote")) && !atomic_load(cancel))
         sleep_seconds(0.01);
-    const char *const delay = rigged("slow") ? getenv("RIGGED_SECONDS") : NULL;
+    const char *const fault = getenv("RIGGED");
+    const char *const delay =
+        fault && (rigged("slow") || strcmp(fault, "slow") != 0) ? getenv("RIGGED_SECONDS") : NULL;
     for (const double until = delay ? wall_seconds() + strtod(delay, NULL) : 0;
          wall_seconds() < until && !atomic_load(cancel);)
         sleep_seconds(0.005);
     if (rigged("starve") && record->unit >= 20)
         return false;
     const bool counted = __real_count_unit(plan, counter, state, cancel, record);
-    record->tally[0] += rigged("lie") ? plan->divisor : 0;
+    static atomic_int units_counted;
+    if (rigged("lie") || (rigged("flaky") && ++units_counted % 10 == 0) ||
+        (rigged("tenth") && record->unit % 10 == 0))
+        record->tally[0] += (u128)plan->divisor * 8; // which symmetry alone cannot catch
     return counted;
+}
+
+const char *__wrap_program_commit(void) {
+    return rigged("stranger") ? "0123abc" : __real_program_commit();
+}
+
+int __wrap_fcntl64(int fd, int command, void *argument) {
+    if (!rigged("unlocked") || (command != F_SETLK && command != F_GETLK))
+        return __real_fcntl64(fd, command, argument);
+    ((struct flock *)argument)->l_type = F_UNLCK;
+    return 0;
 }
 
 void __wrap_tabu_move(struct tabu *tabu) {

@@ -8,6 +8,8 @@ static double read_clock(clockid_t clock) {
 double wall_seconds(void) { return read_clock(CLOCK_MONOTONIC); }
 double thread_cpu_seconds(void) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
 
+double process_cpu_seconds(void) { return read_clock(CLOCK_PROCESS_CPUTIME_ID); }
+
 struct timespec to_timespec(double seconds) {
     const time_t whole = (time_t)seconds;
     return (struct timespec){whole, (long)((seconds - (double)whole) * 1e9)};

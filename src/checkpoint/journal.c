@@ -1,5 +1,5 @@
-// zlib's gzread and gzwrite will not do: one hands over data before it has checked the CRC, and
-// the other hides a full disk until the file is closed.
+// zlib's gzread will not do: it hands over data before it has checked the CRC. Memory is fixed, so
+// a member whose text outgrows it is inflated twice: once for the CRC, and once for its lines.
 #include "checkpoint/journal.h"
 
 #include <errno.h>
@@ -8,15 +8,21 @@
 #include <unistd.h>
 
 #define ZLIB_CONST
+#include <assert.h>
 #include <zlib.h>
 
+enum { TEXT_ROOM = 1 << 20 };
 enum { CHUNK = 1 << 16, GZIP_FORMAT = 16 + MAX_WBITS, GZIP_FIRST_BYTE = 0x1F, MEMORY_LEVEL = 8 };
 
 struct journal_reader {
     int fd;
     const char *name;
     z_stream stream;
-    struct buffer text;
+    off_t start;       // of the member in hand
+    bool more_to_come; // of its text
+    bool in_long_line;
+    size_t taken, filled; // of `text`
+    char text[TEXT_ROOM + 1];
     off_t window_start;
     size_t window_size;
     unsigned char window[CHUNK];
@@ -35,7 +41,7 @@ struct journal_reader *journal_reader_create(int fd, const char *name) {
 
 void journal_reader_destroy(struct journal_reader *reader) {
     inflateEnd(&reader->stream);
-    buffer_free(&reader->text);
+
     free(reader);
 }
 
@@ -58,32 +64,71 @@ static bool seek_input(struct journal_reader *reader, off_t offset, struct error
     return true;
 }
 
+// Inflates until the text is full, or the member ends or proves faulty. `status` is zlib's.
+static bool fill_text(struct journal_reader *reader, int *status, struct error *error) {
+    z_stream *const stream = &reader->stream;
+    for (*status = Z_OK; *status == Z_OK && reader->filled < TEXT_ROOM;) {
+        if (!seek_input(reader, reader->start + (off_t)stream->total_in, error))
+            return false;
+        stream->next_out = (unsigned char *)reader->text + reader->filled;
+        stream->avail_out = (uInt)(TEXT_ROOM - reader->filled);
+        *status = inflate(stream, Z_NO_FLUSH);
+        reader->filled = TEXT_ROOM - stream->avail_out;
+    }
+    return *status != Z_MEM_ERROR || FAIL_MEMORY(error);
+}
+
+static bool rewind_member(struct journal_reader *reader, struct error *error) {
+    reader->taken = reader->filled = 0;
+    reader->in_long_line = false;
+    return inflateReset(&reader->stream) == Z_OK || FAIL_MEMORY(error);
+}
+
 static bool try_member(struct journal_reader *reader, off_t start, const char *opening,
                        struct member *member, struct error *error) {
-    z_stream *const stream = &reader->stream;
-    const size_t opening_length = strlen(opening);
     *member = (struct member){.start = start, .end = start};
-    int status = inflateReset(stream);
-    while (status == Z_OK && stream->total_out <= LARGEST_MEMBER) {
-        if (!seek_input(reader, start + (off_t)stream->total_in, error))
+    reader->start = start;
+    int status;
+    if (!rewind_member(reader, error) || !fill_text(reader, &status, error))
+        return false;
+    if (reader->filled < strlen(opening) || memcmp(reader->text, opening, strlen(opening)) != 0)
+        return true;
+    reader->more_to_come = status == Z_OK;
+    while (status == Z_OK) {
+        reader->filled = 0;
+        if (!fill_text(reader, &status, error))
             return false;
-        if (!buffer_reserve(&reader->text, stream->total_out + CHUNK + 1))
-            return FAIL_MEMORY(error);
-        stream->next_out = (unsigned char *)reader->text.data + stream->total_out;
-        stream->avail_out = CHUNK;
-        status = inflate(stream, Z_NO_FLUSH);
-        if (stream->total_out >= opening_length &&
-            memcmp(reader->text.data, opening, opening_length) != 0)
+    }
+    if (status == Z_STREAM_END)
+        *member = (struct member){true, start, start + (off_t)reader->stream.total_in};
+    return !reader->more_to_come || rewind_member(reader, error);
+}
+
+bool journal_line(struct journal_reader *reader, char **line, struct error *error) {
+    for (;;) {
+        char *const from = reader->text + reader->taken;
+        size_t left = reader->filled - reader->taken;
+        char *const newline = memchr(from, '\n', left);
+        if (newline || !reader->more_to_come) {
+            char *const end = newline ? newline : from + left;
+            *end = '\0';
+            *line = newline && !reader->in_long_line ? from : newline || left ? end : NULL;
+            reader->taken = (size_t)(end - reader->text) + (newline != NULL);
+            reader->in_long_line = false;
             return true;
+        }
+        reader->in_long_line |= left == TEXT_ROOM;
+        left %= TEXT_ROOM;
+        memmove(reader->text, from, left);
+        reader->taken = 0;
+        reader->filled = left;
+        int status;
+        if (!fill_text(reader, &status, error))
+            return false;
+        if (status != Z_OK && status != Z_STREAM_END)
+            return FAIL(error, EXIT_IO, "%s changed while it was read", reader->name);
+        reader->more_to_come = status == Z_OK;
     }
-    if (status == Z_MEM_ERROR)
-        return FAIL_MEMORY(error);
-    if (status == Z_STREAM_END && stream->total_out >= opening_length) {
-        *member = (struct member){true, start, start + (off_t)stream->total_in, reader->text.data,
-                                  stream->total_out};
-        member->text[member->length] = '\0';
-    }
-    return true;
 }
 
 bool journal_first(struct journal_reader *reader, const char *opening, struct member *member,
@@ -112,41 +157,19 @@ bool journal_next(struct journal_reader *reader, struct member *member, struct e
     }
 }
 
-static bool write_at(int fd, off_t *offset, const unsigned char *data, size_t size) {
-    while (size) {
-        const ssize_t written = pwrite(fd, data, size, *offset);
-        if (written < 0 && errno == EINTR)
-            continue;
-        if (written <= 0)
-            return false;
-        data += written;
-        size -= (size_t)written;
-        *offset += written;
-    }
-    return true;
-}
-
-bool journal_append(int fd, off_t *end, const char *text, size_t length) {
-    z_stream stream = {0};
+bool journal_append(struct bytes *journal, const char *text, size_t length) {
+    assert(length <= TEXT_ROOM);
+    z_stream stream = {.next_in = (const unsigned char *)text, .avail_in = (uInt)length};
     // Digits hardly compress better at higher levels, which take three times as long.
-    if (deflateInit2(&stream, 2, Z_DEFLATED, GZIP_FORMAT, MEMORY_LEVEL, Z_DEFAULT_STRATEGY) !=
-        Z_OK) {
-        errno = ENOMEM;
+    if (deflateInit2(&stream, 2, Z_DEFLATED, GZIP_FORMAT, MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
         return false;
+    stream.avail_out = (uInt)deflateBound(&stream, length);
+    bool ok = buffer_reserve(&journal->buffer, journal->size + stream.avail_out);
+    if (ok) {
+        stream.next_out = (unsigned char *)journal->buffer.data + journal->size;
+        ok = deflate(&stream, Z_FINISH) == Z_STREAM_END;
     }
-    stream.next_in = (const unsigned char *)text;
-    stream.avail_in = (uInt)length;
-    int status = Z_OK;
-    bool written = true;
-    while (written && status == Z_OK) {
-        unsigned char chunk[CHUNK];
-        stream.next_out = chunk;
-        stream.avail_out = sizeof chunk;
-        status = deflate(&stream, Z_FINISH);
-        written = write_at(fd, end, chunk, sizeof chunk - stream.avail_out);
-    }
-    const int cause = written ? EIO : errno;
+    journal->size += ok ? stream.total_out : 0;
     deflateEnd(&stream);
-    errno = cause;
-    return written && status == Z_STREAM_END;
+    return ok;
 }

@@ -1,7 +1,9 @@
 sources += files(
+  'contents.c',
   'format.c',
   'journal.c',
   'merge.c',
   'reader.c',
+  'store.c',
   'writer.c',
 )

@@ -1,64 +1,26 @@
 #include "checkpoint/reader.h"
 
-#include "checkpoint/format.h"
 #include "checkpoint/journal.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-struct scan {
-    const struct checkpoint_visitor *visitor;
-    struct damage *damage;
-    struct plan plan;
-    struct header header;
-    bool foreign; // the lines being read belong to another problem
-};
 
 static bool starts_with(const char *text, const char *opening) {
     return strncmp(text, opening, strlen(opening)) == 0;
 }
 
-static bool scan_line(struct scan *scan, const char *line, struct error *error) {
-    const struct checkpoint_visitor *const visitor = scan->visitor;
-    struct record record;
-    if (starts_with(line, "part-of "))
-        scan->foreign = strcmp(line, scan->header.mark) != 0;
-    else if (!scan->foreign && parse_record(&scan->plan, line, &record))
-        return visitor->record(visitor->context, &record, error);
-    else if (!scan->foreign && starts_with(line, "run "))
-        return !visitor->note || visitor->note(visitor->context, line, error);
-    else
-        scan->damage->stretches++;
-    return true;
-}
-
-static bool scan_member(struct scan *scan, const struct member *member, struct error *error) {
-    const size_t earlier = scan->damage->stretches;
-    char *const end = member->text + member->length;
-    for (char *line = member->text; line < end;) {
-        if (starts_with(line, CHECKPOINT_OPENING)) { // again, if files were joined by cat
-            scan->foreign = !starts_with(line, scan->header.text);
-            if (!scan->foreign) {
-                line += strlen(scan->header.text);
-                continue;
-            }
-        }
-        char *const newline = memchr(line, '\n', (size_t)(end - line));
-        if (!newline) {
-            scan->damage->stretches++;
-            break;
-        }
-        *newline = '\0';
-        if (!scan_line(scan, line, error))
+// Given a header's first line, reads the other two.
+static bool take_header(struct journal_reader *reader, char *line, struct header *header,
+                        struct error *error) {
+    *header = (struct header){0};
+    for (int i = 0; i < 3 && line; i++) {
+        APPEND(header->text, "%s\n", line);
+        if (i < 2 && !journal_line(reader, &line, error))
             return false;
-        line = newline + 1;
     }
-    if (scan->damage->stretches > earlier)
-        scan->damage->stretches = earlier + 1;
     return true;
 }
 
@@ -69,39 +31,120 @@ static bool refuse(int fd, const char *name, struct error *error) {
         return FAIL(error, EXIT_USAGE, "%s is empty: no run has saved to it yet", name);
     if (starts_with(start, CHECKPOINT_OPENING))
         return FAIL(error, EXIT_USAGE, "%s is an unpacked checkpoint: gzip it again", name);
-    return FAIL(error, EXIT_USAGE, "%s is not an sqmpi checkpoint%s", name,
-                start[0] == 0x1F ? ", or its header is damaged" : "");
+    return FAIL(error, EXIT_USAGE,
+                "%s is not an sqmpi checkpoint, or its header is damaged. If it was one, run the "
+                "same count with `--checkpoint NEW --max-time 0s`; `sqmpi merge -o NEW` on this "
+                "file then recovers its units",
+                name);
 }
 
-static bool scan_members(struct scan *scan, struct journal_reader *reader, struct member *member,
-                         struct error *error) {
-    while (member->found) {
-        scan->damage->sound_end = member->end;
-        if (!scan_member(scan, member, error) || !journal_next(reader, member, error))
-            return false;
-        scan->damage->stretches += member->found && member->start != scan->damage->sound_end;
-    }
-    scan->damage->torn_tail = member->end != scan->damage->sound_end;
-    return true;
-}
-
-bool scan_checkpoint(int fd, const char *name, const struct checkpoint_visitor *visitor,
-                     struct damage *damage, struct error *error) {
-    *damage = (struct damage){0};
-    struct scan scan = {.visitor = visitor, .damage = damage};
+bool read_checkpoint_header(int fd, const char *name, struct plan *plan, int *format,
+                            bool *headless, struct error *error) {
     struct journal_reader *const reader = journal_reader_create(fd, name);
     if (!reader)
         return FAIL_MEMORY(error);
     struct member member;
-    bool ok = journal_first(reader, CHECKPOINT_OPENING, &member, error) &&
-              (member.found || refuse(fd, name, error)) &&
-              parse_header(member.text, name, &scan.plan, error) &&
-              visitor->plan(visitor->context, &scan.plan, error);
-    if (ok) {
-        scan.header = format_header(&scan.plan);
-        ok = scan_members(&scan, reader, &member, error);
-    }
+    struct header header;
+    char *line;
+    const bool read = journal_first(reader, CHECKPOINT_OPENING, &member, error) &&
+                      (!member.found || (journal_line(reader, &line, error) &&
+                                         take_header(reader, line, &header, error)));
     journal_reader_destroy(reader);
+    if (headless)
+        *headless = read && !member.found;
+    return read && (member.found && starts_with(header.text, CHECKPOINT_OPENING)
+                        ? parse_header(header.text, name, plan, format, error)
+                        : refuse(fd, name, error));
+}
+
+bool peek_at_plan(const char *path, struct plan *plan) {
+    struct error ignored;
+    const int fd = open_to_read(path, &ignored);
+    if (fd < 0)
+        return false;
+    int format;
+    const bool found = read_checkpoint_header(fd, path, plan, &format, NULL, &ignored);
+    close(fd);
+    return found;
+}
+
+struct scan {
+    struct journal_reader *reader;
+    const struct plan *plan;
+    const struct checkpoint_visitor *visitor;
+    struct damage *damage;
+    struct header headers[FORMAT_VERSION]; // a file may have members of every format
+    bool own;                              // the lines being read belong to the plan
+};
+
+static bool forget_witness(const struct scan *scan, struct error *error) {
+    const struct file_entry nobody = {.kind = ENTRY_WITNESS, .text = UNKNOWN_WITNESS};
+    return scan->visitor->entry(scan->visitor->context, &nobody, error);
+}
+
+// A header, which comes again in files that were joined by cat, or a mark.
+static bool scan_heading(struct scan *scan, char *line, struct error *error) {
+    struct header found = {0};
+    if (starts_with(line, "part-of "))
+        APPEND(found.mark, "%s", line);
+    else if (!take_header(scan->reader, line, &found, error))
+        return false;
+    scan->own = false;
+    for (int i = 0; i < FORMAT_VERSION; i++)
+        scan->own |= strcmp(found.mark, scan->headers[i].mark) == 0 ||
+                     strcmp(found.text, scan->headers[i].text) == 0;
+    scan->damage->any_own |= scan->own;
+    scan->damage->foreign |= !scan->own;
+    return forget_witness(scan, error);
+}
+
+static bool scan_member(struct scan *scan, struct error *error) {
+    bool ok = forget_witness(scan, error), garbled = false;
+    for (char *line; ok && (ok = journal_line(scan->reader, &line, error)) && line;) {
+        struct file_entry entry;
+        if (scan->own && parse_entry(scan->plan, line, &entry))
+            ok = scan->visitor->entry(scan->visitor->context, &entry, error);
+        else if (starts_with(line, "part-of ") || starts_with(line, CHECKPOINT_OPENING))
+            ok = scan_heading(scan, line, error);
+        else
+            garbled |= scan->own;
+    }
+    scan->damage->stretches += garbled;
+    return ok;
+}
+
+static bool scan_members(struct scan *scan, struct error *error) {
+    const struct checkpoint_visitor *const visitor = scan->visitor;
+    for (struct member member = {0};;) {
+        const off_t sound_end = member.end;
+        if (!journal_next(scan->reader, &member, error))
+            return false;
+        if (!member.found) {
+            scan->damage->torn_tail = member.end != sound_end;
+            return true;
+        }
+        scan->damage->stretches += member.start != sound_end;
+        if (!scan_member(scan, error) ||
+            (visitor->member &&
+             !visitor->member(visitor->context, member.start, member.end, error)))
+            return false;
+    }
+}
+
+bool scan_checkpoint(int fd, const char *name, const struct plan *plan,
+                     const struct checkpoint_visitor *visitor, struct damage *damage,
+                     struct error *error) {
+    *damage = (struct damage){0};
+    struct scan scan = {.reader = journal_reader_create(fd, name),
+                        .plan = plan,
+                        .visitor = visitor,
+                        .damage = damage};
+    if (!scan.reader)
+        return FAIL_MEMORY(error);
+    for (int i = 0; i < FORMAT_VERSION; i++)
+        scan.headers[i] = format_header(plan, i + 1);
+    const bool ok = scan_members(&scan, error);
+    journal_reader_destroy(scan.reader);
     return ok;
 }
 
@@ -111,66 +154,17 @@ void warn_of_damage(const struct reporter *reporter, const char *name,
         report(reporter, WARNING,
                "%s is damaged in %zu place%s; the units saved there count as not done", name,
                damage->stretches, damage->stretches == 1 ? "" : "s");
+    if (damage->foreign)
+        report(reporter, WARNING, "%s also holds another problem's records, which are left alone",
+               name);
     if (damage->torn_tail)
         report(reporter, WARNING, "%s ends in a torn or damaged save; its units count as not done",
                name);
 }
 
-struct load {
-    struct contents *contents;
-    const char *name;
-};
-
-static bool load_plan(void *context, const struct plan *plan, struct error *error) {
-    const struct load *const load = context;
-    return ledger_create(&load->contents->ledger, plan, error);
-}
-
-static bool load_record(void *context, const struct record *record, struct error *error) {
-    const struct load *const load = context;
-    return ledger_enter(&load->contents->ledger, record) != ENTRY_CONFLICTING ||
-           FAIL(error, EXIT_DISAGREEMENT,
-                "%s has two different tallies for unit %" PRIu32
-                "; `sqmpi merge -o NEW` on it keeps the other units, and NEW can be resumed",
-                load->name, record->unit);
-}
-
-static bool load_note(void *context, const char *line, struct error *error) {
-    (void)error;
-    struct contents *const contents = ((const struct load *)context)->contents;
-    contents->runs++;
-    contents->last_run[0] = '\0';
-    APPEND(contents->last_run, "%s", line);
-    return true;
-}
-
-bool load_checkpoint(int fd, const char *name, struct contents *contents, struct error *error) {
-    *contents = (struct contents){0};
-    struct load load = {contents, name};
-    const struct checkpoint_visitor visitor = {&load, load_plan, load_record, load_note};
-    if (scan_checkpoint(fd, name, &visitor, &contents->damage, error))
-        return true;
-    ledger_destroy(&contents->ledger);
-    return false;
-}
-
 bool checkpoint_in_use(int fd) {
     struct flock whole = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
     return fcntl(fd, F_GETLK, &whole) == 0 && whole.l_type != F_UNLCK;
-}
-
-bool inspect_checkpoint(const char *path, const struct reporter *reporter,
-                        struct contents *contents, struct error *error) {
-    const int fd = open_to_read(path, error);
-    if (fd < 0)
-        return false;
-    const bool live = checkpoint_in_use(fd), loaded = load_checkpoint(fd, path, contents, error);
-    close(fd);
-    contents->live = live;
-    contents->damage.torn_tail &= !live; // it may be saving at this moment
-    if (loaded)
-        warn_of_damage(reporter, path, &contents->damage);
-    return loaded;
 }
 
 int open_to_read(const char *path, struct error *error) {

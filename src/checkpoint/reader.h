@@ -1,44 +1,39 @@
-// Reads a checkpoint, passing over whatever is damaged. It never writes.
+// Reads a checkpoint's entries, passing over whatever is damaged. It never writes.
 #pragma once
 
-#include "plan/ledger.h"
+#include "checkpoint/format.h"
 
 #include <sys/types.h>
 
 struct checkpoint_visitor {
     void *context;
-    bool (*plan)(void *context, const struct plan *plan, struct error *error);
-    bool (*record)(void *context, const struct record *record, struct error *error);
-    bool (*note)(void *context, const char *line, struct error *error); // may be NULL
+    // Every member starts with an unknown witness, and the visitor is told so.
+    bool (*entry)(void *context, const struct file_entry *entry, struct error *error);
+    // Where each sound member lies, another problem's too. May be NULL.
+    bool (*member)(void *context, off_t start, off_t end, struct error *error);
 };
 
 struct damage {
-    off_t sound_end;  // of the last sound member
-    bool torn_tail;   // something follows it
+    bool torn_tail;   // something follows the last sound member
     size_t stretches; // damaged places before it
+    bool foreign;     // it holds another problem's lines too, which is no damage
+    bool any_own;     // a header or a mark of this plan was found
 };
 
-bool scan_checkpoint(int fd, const char *name, const struct checkpoint_visitor *visitor,
-                     struct damage *damage, struct error *error);
+// `headless`, which may be NULL, says whether a failure was for want of a sound header.
+bool read_checkpoint_header(int fd, const char *name, struct plan *plan, int *format,
+                            bool *headless, struct error *error);
+
+// The plan of the checkpoint at a path, if there is one that this program can read.
+bool peek_at_plan(const char *path, struct plan *plan);
+
+// Visits the entries that belong to the plan. It needs no header.
+bool scan_checkpoint(int fd, const char *name, const struct plan *plan,
+                     const struct checkpoint_visitor *visitor, struct damage *damage,
+                     struct error *error);
 
 // Reports what was passed over, if anything.
 void warn_of_damage(const struct reporter *reporter, const char *name, const struct damage *damage);
-
-// Everything that a checkpoint says.
-struct contents {
-    struct ledger ledger;
-    struct damage damage;
-    bool live; // a running job holds it; only inspect_checkpoint says
-    unsigned runs;
-    char last_run[256]; // its note
-};
-
-// Two different tallies for a unit are an error. On success the ledger is the caller's to destroy.
-bool load_checkpoint(int fd, const char *name, struct contents *contents, struct error *error);
-
-// Opens, loads and closes a checkpoint that may be live, and warns of any damage.
-bool inspect_checkpoint(const char *path, const struct reporter *reporter,
-                        struct contents *contents, struct error *error);
 
 // Whether another process has the file locked.
 bool checkpoint_in_use(int fd);

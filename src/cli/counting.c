@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-#define CHECKPOINT_ENDING ".ckpt.gz"
+static const double USUAL_AUDIT = 0.01;
 
 static bool is_partial(const struct options *options) { return options->shard.count > 1; }
 
@@ -41,32 +41,6 @@ bool check_counting_options(const struct cli *cli, struct range range,
     return check_method_for_range(options, range, question, error);
 }
 
-static struct path checkpoint_name(const struct options *options, const struct problem *problem) {
-    struct path name = {0};
-    if (options->no_checkpoint)
-        return name;
-    if (options->checkpoint) {
-        const char *const given = options->checkpoint;
-        const char *const ending =
-            given + strlen(given) - strnlen(given, strlen(CHECKPOINT_ENDING));
-        const int stem =
-            (int)(strcmp(ending, CHECKPOINT_ENDING) == 0 ? ending - given : (long)strlen(given));
-        APPEND(name.text, "%.*s%s%s", stem, given, problem->question->symmetric ? "-symmetric" : "",
-               given + stem);
-        return name;
-    }
-    APPEND(name.text, "sqmpi-%s", problem_stem(problem).text);
-    if (options->method && !problem->question->symmetric)
-        APPEND(name.text, "-%s", options->method->name);
-    if (options->double_check)
-        APPEND(name.text, "-double-check");
-    if (is_partial(options))
-        APPEND(name.text, "-shard-%" PRIu32 "-of-%" PRIu32, options->shard.index,
-               options->shard.count);
-    APPEND(name.text, CHECKPOINT_ENDING);
-    return name;
-}
-
 // Boards too small for a method are left to another, so that a range can start at 1.
 bool choose_method(const struct options *options, const struct problem *problem,
                    const struct method **method, struct error *error) {
@@ -80,12 +54,11 @@ bool choose_method(const struct options *options, const struct problem *problem,
     return true;
 }
 
-static void tell_how_to_resume(const struct cli *cli, const struct counted *counted) {
-    const struct run_outcome *const outcome = &counted->outcome;
+void tell_how_to_resume(const struct cli *cli, const struct run_outcome *outcome) {
     say("stopped by %s with %" PRIu32 " of %" PRIu32 " units done; %s%s",
         outcome->ending.stopped_by, outcome->share_done, outcome->share_units,
         outcome->saved ? "saved in " : "they are not saved",
-        outcome->saved ? counted->checkpoint.text : "");
+        outcome->saved ? outcome->checkpoint.text : "");
     if (!outcome->saved)
         return;
     char command[15000] = "";
@@ -103,29 +76,53 @@ double deadline(const struct cli *cli) {
     return cli->options.max_time < 0 ? (double)INFINITY : cli->started + cli->options.max_time;
 }
 
+struct run_request request_from_options(const struct cli *cli) {
+    const struct options *const options = &cli->options;
+    return (struct run_request){
+        .isa = options->isa,
+        .threads = options->threads,
+        .shard = is_partial(options) ? options->shard : EVERY_UNIT,
+        .lock_patience = options->lock_patience,
+        .save_every = options->save_every,
+        .deadline = deadline(cli),
+        .dry_run = options->dry_run,
+    };
+}
+
+bool print_dry_run(struct cli *cli, const struct run_outcome *outcome, const char *checkpoint,
+                   uint64_t units_left, struct error *error) {
+    cli->options.output = NULL; // it is for the result, which must not be lost to a question
+    if (!cli->options.json)
+        return emit(cli, error, "%s\n", checkpoint);
+    struct json json = {0};
+    describe_plan_in_json(&outcome->plan, &json);
+    json_text(&json, "checkpoint", checkpoint);
+    json_integer(&json, "units_done", outcome->totals.units_done);
+    json_integer(&json, "units_left", units_left);
+    return emit_json(cli, &json, error);
+}
+
 bool count_problem(struct cli *cli, const struct problem *problem, struct counted *counted,
                    struct error *error) {
     const struct options *const options = &cli->options;
-    *counted = (struct counted){.checkpoint = checkpoint_name(options, problem)};
-    struct run_request request = {
-        .problem = *problem,
-        .variant = options->double_check ? VARIANT_SECOND : VARIANT_FIRST,
-        .isa = options->isa,
-        .threads = options->threads,
-        .shard = is_partial(options) ? options->shard : (struct shard){0, 1},
-        .checkpoint = options->no_checkpoint ? NULL : counted->checkpoint.text,
-        .checkpoint_optional = !options->checkpoint && !is_partial(options),
-        .save_every = options->save_every,
-        .deadline = deadline(cli),
-
-    };
+    const struct path name = checkpoint_name(options, problem);
+    struct run_request request = request_from_options(cli);
+    request.problem = *problem;
+    request.variant = options->double_check ? VARIANT_SECOND : VARIANT_FIRST;
+    request.inherited = scheme_of_other_shards(options, problem, name.text);
+    request.audit = options->audit >= 0 ? options->audit : cli->link->ranks > 1 ? USUAL_AUDIT : 0;
+    request.checkpoint = options->no_checkpoint ? NULL : name.text;
+    request.checkpoint_optional = !options->checkpoint && !is_partial(options);
+    *counted = (struct counted){0};
     if (!choose_method(options, problem, &request.method, error) ||
         !check_output(cli, request.checkpoint, error) || !stop_on_signals(error))
         return false;
     const struct run_outcome *const outcome = &counted->outcome;
     const bool ran = run_count(cli->link, &request, &counted->outcome, error);
+    if (options->dry_run)
+        return ran;
     if (!ran && (!outcome->plan.scheme.method || !is_complete(&outcome->plan, &outcome->totals) ||
-                 outcome->disputed))
+                 error->code == EXIT_DISAGREEMENT))
         return false;
     counted->has_result = make_result(&outcome->plan, &outcome->totals, isa_name(outcome->isa),
                                       &counted->result, error);
@@ -133,7 +130,7 @@ bool count_problem(struct cli *cli, const struct problem *problem, struct counte
         return false;
     if (outcome->share_done == outcome->share_units)
         return true;
-    tell_how_to_resume(cli, counted);
+    tell_how_to_resume(cli, outcome);
     return FAIL_SILENTLY(error, EXIT_UNFINISHED);
 }
 
@@ -141,36 +138,59 @@ void describe_run_in_json(const struct cli *cli, const struct counted *counted, 
     const struct run_outcome *const outcome = &counted->outcome;
     describe_in_json(&counted->result, json);
     json_real(json, "wall_seconds", outcome->seconds);
-    json_integer(json, "ranks", (uint64_t)outcome->ending.muster.ranks);
-    json_integer(json, "threads", (uint64_t)outcome->ending.muster.threads);
+    json_integer(json, "ranks", (uint64_t)outcome->ending.ranks);
+    json_integer(json, "threads", (uint64_t)outcome->ending.threads);
     if (is_partial(&cli->options)) {
         json_integer(json, "shard_units_done", outcome->share_done);
         json_integer(json, "shard_units_total", outcome->share_units);
     }
     if (outcome->saved)
-        json_text(json, "checkpoint", counted->checkpoint.text);
+        json_text(json, "checkpoint", outcome->checkpoint.text);
+}
+
+// The first plan's default checkpoint may or may not have the method in its name.
+static bool compare_with_first_plan(const struct cli *cli, const struct result *second,
+                                    struct error *error) {
+    struct options first = {0};
+    for (int named = 0; named < 2; named++, first.method = second->plan.scheme.method) {
+        const struct path name = checkpoint_name(&first, &second->plan.problem);
+        bool compared;
+        if (!compare_with_file(second, name.text, &compared, error))
+            return false;
+        if (compared) {
+            report(cli->link->reporter, REMARK, "this confirms the first plan's result in %s",
+                   name.text);
+            return true;
+        }
+    }
+    report(cli->link->reporter, REMARK,
+           "there is no finished checkpoint of the first plan here to compare it with");
+    return true;
 }
 
 bool summarise(const struct cli *cli, const struct counted *counted, struct error *error) {
     const struct run_outcome *const outcome = &counted->outcome;
-    const struct muster *const muster = &outcome->ending.muster;
+    const struct ending *const ending = &outcome->ending;
     char line[8192] = "";
     APPEND(line, "%s", describe_problem(&outcome->plan.problem).text);
     if (is_partial(&cli->options))
         APPEND(line, ", shard %" PRIu32 "/%" PRIu32 " (%" PRIu32 " units)",
                cli->options.shard.index, cli->options.shard.count, outcome->share_units);
-    if (muster->threads)
+    if (ending->threads)
         APPEND(line, ": done in %s by %s (%s) on %d worker%s",
                describe_seconds(outcome->seconds).text, outcome->plan.scheme.method->name,
-               isa_name(outcome->isa), muster->threads, muster->threads == 1 ? "" : "s");
+               isa_name(outcome->isa), ending->threads, ending->threads == 1 ? "" : "s");
     else
         APPEND(line, ": already done");
     APPEND(line, ", %s of CPU time in all", describe_seconds(outcome->totals.core_seconds).text);
     if (outcome->saved)
-        APPEND(line, "; saved in %s", counted->checkpoint.text);
+        APPEND(line, "; saved in %s", outcome->checkpoint.text);
     if (!cli->options.quiet)
         say("%s", line);
-    return announce_verdict(cli, &counted->result, error);
+    const struct result *const result = &counted->result;
+    return (!result->complete || result->plan.scheme.variant == VARIANT_FIRST ||
+            compare_with_first_plan(cli, result, error)) &&
+           announce_verdict(cli, result, error);
 }
 
 static bool print_counted(struct cli *cli, const struct counted *counted, bool in_range,
@@ -191,8 +211,13 @@ bool count_range(struct cli *cli, struct range range, const struct question *que
         struct counted counted;
         // A count is printed even if its last save failed.
         const bool ran = count_problem(cli, &problem, &counted, error);
-        if ((counted.has_result && !print_counted(cli, &counted, range.is_range, error)) || !ran ||
-            !summarise(cli, &counted, error))
+        const struct run_outcome *const outcome = &counted.outcome;
+        if ((counted.has_result && !print_counted(cli, &counted, range.is_range, error)) || !ran)
+            return false;
+        if (cli->options.dry_run
+                ? !print_dry_run(cli, outcome, checkpoint_name(&cli->options, &problem).text,
+                                 outcome->share_units - outcome->share_done, error)
+                : !summarise(cli, &counted, error))
             return false;
     }
     return true;

@@ -1,12 +1,12 @@
 // What the commands that count have in common: checkpoint names, ranges, and telling how it went.
 #pragma once
 
-#include "base/files.h"
+#include "cli/names.h"
 #include "cli/result.h"
 
 // One problem's run.
 struct counted {
-    struct path checkpoint; // empty for none
+
     struct run_outcome outcome;
     struct result result;
     bool has_result; // complete or not; it may be there though the run failed
@@ -23,6 +23,16 @@ bool choose_method(const struct options *options, const struct problem *problem,
 // When --max-time runs out, by wall_seconds().
 double deadline(const struct cli *cli);
 
+// The parts of a request that the options settle for any run. It has no checkpoint.
+struct run_request request_from_options(const struct cli *cli);
+
+// Says on stderr how far a stopped run came, and the command that goes on with it.
+void tell_how_to_resume(const struct cli *cli, const struct run_outcome *outcome);
+
+// What --dry-run prints. `units_left` may cover more than the outcome.
+bool print_dry_run(struct cli *cli, const struct run_outcome *outcome, const char *checkpoint,
+                   uint64_t units_left, struct error *error);
+
 // Runs a problem to its end, or to a stop, which fails with EXIT_UNFINISHED. Prints no result.
 bool count_problem(struct cli *cli, const struct problem *problem, struct counted *counted,
                    struct error *error);
@@ -30,7 +40,8 @@ bool count_problem(struct cli *cli, const struct problem *problem, struct counte
 // The keys of describe_in_json, and those of the run.
 void describe_run_in_json(const struct cli *cli, const struct counted *counted, struct json *json);
 
-// Says on stderr what a finished run or shard took. Fails if its count contradicts the published.
+// Says on stderr what a finished run or shard took. Fails if its count contradicts the published
+// one, or the first plan's.
 bool summarise(const struct cli *cli, const struct counted *counted, struct error *error);
 
 // Counts and prints each problem of the range.

@@ -16,6 +16,7 @@ cli_sources = files(
   'help.c',
   'json.c',
   'messages.c',
+  'names.c',
   'options.c',
   'output.c',
   'parse.c',

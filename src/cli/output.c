@@ -1,8 +1,11 @@
 #include "cli/output.h"
 
+#include "base/clock.h"
 #include "base/files.h"
+#include "run/signals.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -10,7 +13,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { WAIT_MILLISECONDS = 50 };
+
 static bool cannot_write(const char *name, int cause, struct error *error) {
+    if (cause == EINTR && stop_signal())
+        return FAIL(error, EXIT_UNFINISHED, "stopped by %s while waiting to write %s",
+                    stop_signal_name(stop_signal()), name);
     return FAIL(error, EXIT_IO, "cannot write %s: %s", name, strerror(cause));
 }
 
@@ -50,11 +58,45 @@ bool flush_stream(struct error *error) {
     return flush_stdout(error) || (poll(&reader, 1, 0) > 0 && FAIL_SILENTLY(error, EXIT_DONE));
 }
 
+// Signals restart a blocked call, so a reader that never comes would outlast them. This waits in
+// short spells instead, and gives up with EINTR once a stop has been asked for.
+static bool write_patiently(int fd, const char *text) {
+    for (size_t left = strlen(text); left;) {
+        struct pollfd ready = {.fd = fd, .events = POLLOUT};
+        if (poll(&ready, 1, WAIT_MILLISECONDS) <= 0) {
+            errno = EINTR;
+            if (stop_signal())
+                return false;
+            continue;
+        }
+        const ssize_t written = write(fd, text, left < PIPE_BUF ? left : PIPE_BUF);
+        if (written < 0 && errno != EINTR && errno != EAGAIN)
+            return false;
+        text += written > 0 ? written : 0;
+        left -= written > 0 ? (size_t)written : 0;
+    }
+    return true;
+}
+
+// A named pipe cannot be opened so until it has a reader.
+static FILE *open_patiently(const char *path) {
+    for (struct stat status;; sleep_seconds(WAIT_MILLISECONDS / 1e3)) {
+        const int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK, 0666);
+        if (fd >= 0)
+            return fdopen(fd, "w");
+        if (errno != ENXIO || stat(path, &status) != 0 || !S_ISFIFO(status.st_mode))
+            return NULL;
+        errno = EINTR;
+        if (stop_signal())
+            return NULL;
+    }
+}
+
 static bool write_copy(struct cli *cli, const char *text, struct error *error) {
     if (!cli->copy)
-        cli->copy = fopen(cli->options.output, "we");
+        cli->copy = open_patiently(cli->options.output);
     // A pipe or a terminal cannot be synced.
-    return (cli->copy && fputs(text, cli->copy) >= 0 && fflush(cli->copy) == 0 &&
+    return (cli->copy && write_patiently(fileno(cli->copy), text) &&
             (fsync(fileno(cli->copy)) == 0 || errno == EINVAL)) ||
            cannot_write(cli->options.output, errno, error);
 }
@@ -67,16 +109,65 @@ bool emit(struct cli *cli, struct error *error, const char *format, ...) {
     va_end(arguments);
     if (length < 0)
         return FAIL_MEMORY(error);
-    (void)fputs(text, stdout);
-    const bool printed = flush_stdout(error); // each gets its chance, though the other fails
+    // Each gets its chance, though the other fails.
+    const bool printed = flush_stdout(error) && (write_patiently(STDOUT_FILENO, text) ||
+                                                 cannot_write("to stdout", errno, error));
     const bool copied = !cli->options.output || write_copy(cli, text, error);
     free(text);
     return printed && copied;
 }
 
+// Where the JSON value that starts at `at` ends.
+static char *end_of_value(char *at) {
+    bool in_string = false;
+    for (int depth = 0; in_string || depth > 0 || !strchr(",:}", *at); at++)
+        if (in_string && *at == '\\')
+            at++;
+        else if (*at == '"')
+            in_string = !in_string;
+        else if (!in_string)
+            depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
+    return at;
+}
+
+// Undoes what json_text does, in place. A byte that was no UTF-8 comes out as a question mark.
+static void unquote(char *string) {
+    char *to = string;
+    for (const char *from = string + 1; *from != '"'; from++) {
+        if (from[0] == '\\' && from[1] == 'u') {
+            const long code =
+                strtol((const char[]){from[2], from[3], from[4], from[5], 0}, NULL, 16);
+            *to++ = (char)(code < ' ' ? code : '?');
+            from += 5;
+        } else {
+            from += *from == '\\';
+            *to++ = *from;
+        }
+    }
+    *to = '\0';
+}
+
+// One value of an object that json_finish gave, as plain text. It writes over the object.
+static const char *value_of(char *object, const char *key) {
+    for (char *at = object; *at != '}';) {
+        char *const name = strchr(at, '"'), *const value = end_of_value(name) + strlen(": ");
+        at = end_of_value(value);
+        if (strncmp(name + 1, key, strlen(key)) != 0 ||
+            name + 1 + strlen(key) != value - strlen("\": "))
+            continue;
+        *at = '\0';
+        if (*value == '"')
+            unquote(value);
+        return value;
+    }
+    return "";
+}
+
 bool emit_json(struct cli *cli, struct json *json, struct error *error) {
     char *const text = json_finish(json);
-    const bool ok = text ? emit(cli, error, "%s\n", text) : FAIL_MEMORY(error);
+    const bool ok = text ? emit(cli, error, "%s\n",
+                                cli->options.show ? value_of(text, cli->options.show) : text)
+                         : FAIL_MEMORY(error);
     free(text);
     return ok;
 }

@@ -1,7 +1,5 @@
 #include "cli/result.h"
 
-#include "problem/published.h"
-
 #include <inttypes.h>
 #include <math.h>
 
@@ -11,34 +9,42 @@ void describe_rows_in_json(const struct result *result, struct json *json) {
                     result->plan.problem.n + 1);
 }
 
-void describe_problem_in_json(const struct problem *problem, struct json *json) {
+void describe_plan_in_json(const struct plan *plan, struct json *json) {
+    const struct problem *const problem = &plan->problem;
     json_integer(json, "n", (uint64_t)problem->n);
     json_integer(json, "k", (uint64_t)problem->pieces);
     json_text(json, "piece", piece_name(problem->piece).text);
     json_text(json, "board", board_name(problem->board));
     json_text(json, "question", problem->question->name);
+    json_text(json, "method", plan->scheme.method->name);
+    json_flag(json, "double_check", plan->scheme.variant == VARIANT_SECOND);
+    json_integer(json, "units_total", plan->units);
 }
 
 void describe_in_json(const struct result *result, struct json *json) {
     const struct problem *const problem = &result->plan.problem;
-    describe_problem_in_json(problem, json);
+    describe_plan_in_json(&result->plan, json);
     json_flag(json, "complete", result->complete);
     if (result->complete) {
         const struct published published = published_count(problem);
         json_count(json, "count", result->count);
         json_text(json, "published",
-                  !published.sequence                ? "unknown"
+                  !published.known                   ? "unknown"
                   : published.count == result->count ? "agrees"
                                                      : "differs");
+        if (published.sequence)
+            json_text(json, "sequence", published.sequence);
     }
     if (result->complete && wants_conflicts(problem))
         describe_rows_in_json(result, json);
     if (result->complete && problem->question->symmetric)
         json_count(json, "quarter_turn", result->answer[1]);
     json_integer(json, "units_done", result->totals.units_done);
-    json_integer(json, "units_total", result->plan.units);
+    json_integer(json, "units_confirmed", result->totals.units_confirmed);
+    json_integer(json, "units_verified", result->totals.units_verified);
+    json_integer(json, "units_disputed", result->totals.units_disputed);
     json_real(json, "core_seconds", result->totals.core_seconds);
-    json_text(json, "method", result->plan.scheme.method->name);
+
     json_text(json, "isa", result->isa.text);
     char digest[24] = "";
     APPEND(digest, "%016" PRIx64, result->totals.digest);
@@ -46,6 +52,9 @@ void describe_in_json(const struct result *result, struct json *json) {
 }
 
 bool check_row_format(const struct options *options, struct error *error) {
+    if (options->figure >= 0)
+        return FAIL(error, EXIT_USAGE,
+                    "--by for conflicts is conflicts, engaged, components or largest");
     return !options->format || options->format == FORMAT_ROWS || options->format == FORMAT_BFILE ||
            FAIL(error, EXIT_USAGE, "--format for conflicts is rows or bfile");
 }
@@ -76,14 +85,28 @@ bool print_result(struct cli *cli, const struct result *result, bool in_range,
 }
 
 bool announce_verdict(const struct cli *cli, const struct result *result, struct error *error) {
-    struct short_text verdict;
-    if (!result->complete || result->plan.problem.question->symmetric)
+    struct phrase verdict;
+    if (!result->complete)
         return true;
     if (!judge_result(result, &verdict, error))
         return false;
-    if (!cli->options.quiet)
+    if (!cli->options.quiet && !result->plan.problem.question->symmetric)
         say("%s", verdict.text);
     return true;
+}
+
+bool refuse_disputes(const struct totals *totals, const char *checkpoint, struct error *error) {
+    if (!totals->units_disputed)
+        return true;
+    set_error(error, EXIT_DISAGREEMENT, "there are two different tallies for unit %" PRIu32,
+              totals->first_disputed);
+    if (totals->units_disputed > 1)
+        APPEND(error->message, " and %" PRIu32 " more", totals->units_disputed - 1);
+    APPEND(error->message,
+           ": a machine miscounted, or a file was edited. Resume the count with --checkpoint %s, "
+           "which settles that by counting again",
+           checkpoint);
+    return false;
 }
 
 struct short_text describe_projection(struct projection projection) {

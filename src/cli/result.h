@@ -3,9 +3,11 @@
 
 #include "cli/json.h"
 #include "cli/output.h"
+#include "plan/sample.h"
 #include "proof/result.h"
 
-void describe_problem_in_json(const struct problem *problem, struct json *json);
+// The keys that every JSON object about a plan has.
+void describe_plan_in_json(const struct plan *plan, struct json *json);
 
 // The keys that every JSON object about a count has.
 void describe_in_json(const struct result *result, struct json *json);
@@ -21,6 +23,9 @@ bool print_result(struct cli *cli, const struct result *result, bool in_range, s
 
 // Says on stderr how a result stands against what is published. A contradiction fails.
 bool announce_verdict(const struct cli *cli, const struct result *result, struct error *error);
+
+// Fails with EXIT_DISAGREEMENT, and says what to do, if any unit of a checkpoint is in dispute.
+bool refuse_disputes(const struct totals *totals, const char *checkpoint, struct error *error);
 
 // "2.883e+12 +/- 0.4% (95% confidence)".
 struct short_text describe_projection(struct projection projection);

@@ -1,16 +1,52 @@
 #include "plan/ledger.h"
 
 #include <assert.h>
+#include <search.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool ledger_create(struct ledger *ledger, const struct plan *plan, struct error *error) {
-    *ledger = (struct ledger){.plan = *plan, .fingerprints = calloc(plan->units, sizeof(uint64_t))};
-    return ledger->fingerprints || FAIL_MEMORY(error);
+    *ledger = (struct ledger){.plan = *plan, .latest = calloc(plan->units, sizeof(uint32_t))};
+    return ledger->latest || FAIL_MEMORY(error);
 }
 
 void ledger_destroy(struct ledger *ledger) {
-    free(ledger->fingerprints);
-    ledger->fingerprints = NULL;
+    free(ledger->latest);
+    buffer_free(&ledger->countings.buffer);
+    buffer_free(&ledger->tallies.buffer);
+    buffer_free(&ledger->witnesses.buffer);
+    tdestroy(ledger->witness_tree, free);
+    *ledger = (struct ledger){0};
+}
+
+// A witness starts with its text.
+static int by_text(const void *a, const void *b) { return strcmp(a, b); }
+
+struct witness *ledger_witness(struct ledger *ledger, const char *text) {
+    assert(strlen(text) < sizeof((struct witness *)NULL)->text);
+    struct witness *const *const found = tfind(text, &ledger->witness_tree, by_text);
+    if (found)
+        return *found;
+    void *const memory = malloc(sizeof(struct witness));
+    struct witness *const witness = memory;
+    if (!witness)
+        return NULL;
+    *witness = (struct witness){.host = field_of(text, "host"),
+                                .hash = scramble_text(text),
+                                .number = ledger->witnesses.size / sizeof memory,
+                                .plain = strcmp(field_of(text, "kernel").text, "plain") == 0};
+    witness->host_hash = scramble_text(witness->host.text);
+    APPEND(witness->text, "%s", text);
+    if (!tsearch(witness, &ledger->witness_tree, by_text)) {
+        free(witness);
+        return NULL;
+    }
+    return bytes_append(&ledger->witnesses, &memory, sizeof memory) ? witness : NULL;
+}
+
+struct witness *witness_at(const struct ledger *ledger, size_t number) {
+    void *const *const all = ledger->witnesses.buffer.data;
+    return number < ledger->witnesses.size / sizeof *all ? all[number] : NULL;
 }
 
 static uint64_t fingerprint(const struct record *record, int width) {
@@ -22,35 +58,116 @@ static uint64_t fingerprint(const struct record *record, int width) {
     return print ? print : 1;
 }
 
-enum entry ledger_compare(const struct ledger *ledger, const struct record *record) {
+uint64_t counting_id(const struct counting *counting) {
+    return scramble(counting->fingerprint +
+                    scramble(counting->microseconds + counting->witness->hash));
+}
+
+static struct counting *counting_at(const struct ledger *ledger, uint32_t number) {
+    return number ? (struct counting *)ledger->countings.buffer.data + number - 1 : NULL;
+}
+
+// Seven bits to a byte, since most entries of a wide tally are small or zero.
+static bool store_tally(struct ledger *ledger, const u128 *tally) {
+    uint8_t packed[MAX_TALLY * 19], *to = packed;
+    for (int i = 0; i < ledger->plan.width; i++) {
+        u128 rest = tally[i];
+        for (; rest >= 0x80; rest >>= 7)
+            *to++ = (uint8_t)(rest | 0x80);
+        *to++ = (uint8_t)rest;
+    }
+    return bytes_append(&ledger->tallies, packed, (size_t)(to - packed));
+}
+
+void recall_record(const struct ledger *ledger, uint32_t unit, const struct counting *counting,
+                   struct record *record) {
+    const uint8_t *from = (const uint8_t *)ledger->tallies.buffer.data + counting->tally_at;
+    record->unit = unit;
+    record->microseconds = counting->microseconds;
+    for (int i = 0; i < ledger->plan.width; i++) {
+        record->tally[i] = 0;
+        int shift = 0;
+        for (; *from & 0x80; shift += 7)
+            record->tally[i] |= (u128)(*from++ & 0x7F) << shift;
+        record->tally[i] |= (u128)*from++ << shift;
+    }
+}
+
+bool ledger_enter(struct ledger *ledger, const struct record *record, const struct witness *witness,
+                  bool *added) {
     assert(record->unit < ledger->plan.units);
-    if (!ledger_has(ledger, record->unit))
-        return ENTRY_NEW;
-    return ledger->fingerprints[record->unit] == fingerprint(record, ledger->plan.width)
-               ? ENTRY_CONFIRMED
-               : ENTRY_CONFLICTING;
+    const struct counting counting = {fingerprint(record, ledger->plan.width),
+                                      record->microseconds,
+                                      ledger->tallies.size,
+                                      witness,
+                                      ledger->latest[record->unit],
+                                      false};
+    *added = false;
+    for (const struct counting *at = counting_at(ledger, counting.earlier); at;
+         at = counting_at(ledger, at->earlier))
+        if (counting_id(at) == counting_id(&counting))
+            return true;
+    const struct standing standing = standing_of(ledger, record->unit);
+    if (standing.countings >= ENOUGH_COUNTINGS &&
+        (standing.disputed || standing.first->fingerprint == counting.fingerprint))
+        return true;
+    const size_t number = ledger->countings.size / sizeof counting + 1;
+    if (number > UINT32_MAX || !store_tally(ledger, record->tally) ||
+        !bytes_append(&ledger->countings, &counting, sizeof counting))
+        return false;
+    ledger->latest[record->unit] = (uint32_t)number;
+    return *added = true;
 }
 
-void sample_record(const struct plan *plan, const struct record *record, struct sample *counts,
-                   struct sample *seconds) {
-    const double scale = unit_scale(plan, record->unit);
-    sample_add(counts, scale * (double)tally_count(&plan->problem, record->tally) / plan->divisor);
-    sample_add(seconds, scale * (double)record->microseconds / 1e6);
+bool ledger_strike_out(struct ledger *ledger, uint32_t unit, uint64_t id) {
+    assert(unit < ledger->plan.units);
+    for (struct counting *at = counting_at(ledger, ledger->latest[unit]); at;
+         at = counting_at(ledger, at->earlier))
+        if (counting_id(at) == id && !at->struck_out)
+            return at->struck_out = true;
+    return false;
 }
 
-enum entry ledger_enter(struct ledger *ledger, const struct record *record) {
-    if (ledger_has(ledger, record->unit))
-        return ledger_compare(ledger, record);
-    struct totals *const totals = &ledger->totals;
-    ledger->fingerprints[record->unit] = fingerprint(record, ledger->plan.width);
-    totals->digest += ledger->fingerprints[record->unit];
-    totals->units_done++;
-    totals->core_seconds += (double)record->microseconds / 1e6;
-    sample_record(&ledger->plan, record, &totals->counts, &totals->seconds);
-    for (int i = 0; i < ledger->plan.width; i++)
-        totals->overflowed |=
-            __builtin_add_overflow(totals->sum[i], record->tally[i], &totals->sum[i]);
-    return ENTRY_NEW;
+const struct counting *next_counting(const struct ledger *ledger, uint32_t unit,
+                                     const struct counting *after) {
+    const struct counting *at = counting_at(ledger, after ? after->earlier : ledger->latest[unit]);
+    while (at && (at->struck_out || at->witness->distrusted))
+        at = counting_at(ledger, at->earlier);
+    return at;
+}
+
+struct standing standing_of(const struct ledger *ledger, uint32_t unit) {
+    struct standing standing = {0};
+    for (const struct counting *at = NULL; (at = next_counting(ledger, unit, at));) {
+        standing.countings++;
+        standing.disputed |= standing.first && standing.first->fingerprint != at->fingerprint;
+        standing.by_plain |= at->witness->plain;
+        standing.first = at;
+    }
+    standing.done = standing.first && !standing.disputed;
+    return standing;
+}
+
+struct totals ledger_totals(const struct ledger *ledger) {
+    struct totals totals = {0};
+    for (uint32_t unit = 0; unit < ledger->plan.units; unit++) {
+        const struct standing standing = standing_of(ledger, unit);
+        if (standing.disputed && totals.units_disputed++ == 0)
+            totals.first_disputed = unit;
+        if (!standing.done)
+            continue;
+        struct record record;
+        recall_record(ledger, unit, standing.first, &record);
+        totals.units_done++;
+        totals.units_confirmed += standing.countings > 1;
+        totals.units_verified += standing.countings > 1 && standing.by_plain;
+        totals.digest += standing.first->fingerprint;
+        totals.core_seconds += (double)record.microseconds / 1e6;
+        for (int i = 0; i < ledger->plan.width; i++)
+            totals.overflowed |=
+                __builtin_add_overflow(totals.sum[i], record.tally[i], &totals.sum[i]);
+    }
+    return totals;
 }
 
 bool final_tally(const struct plan *plan, const struct totals *totals, u128 answer[MAX_TALLY],

@@ -1,49 +1,103 @@
-// Which units are done, and what they add up to. It keeps a fingerprint of each tally and not the
-// tally, so its size is fixed when it is made: 8 bytes a unit.
+// Every counting of every unit, with who made it, and what they add up to.
+//
+// A counting stands until it is struck out or its witness is distrusted. A unit is done while it
+// has standing countings that all agree, and disputed while they differ. No order of entry, and no
+// repeat of an entry, changes that: so a dispute outlives any merge.
 #pragma once
 
-#include "base/error.h"
+#include "base/buffer.h"
 #include "plan/plan.h"
-#include "plan/sample.h"
 
-struct totals {
-    uint32_t units_done;
-    double core_seconds;
-    uint64_t digest; // of the tallies, in any order
-    u128 sum[MAX_TALLY];
-    struct sample counts, seconds; // by unit
-    bool overflowed;
+// Who counted: "host=node7 kernel=avx2 commit=8cdbebc68361 run=5e1f09aa", and perhaps a rank.
+struct witness {
+    char text[192];
+    struct short_text host;
+    uint64_t hash, host_hash;
+    size_t number; // in order of appearance
+    bool plain;    // it used the plain counter
+    bool distrusted;
+    bool in_this_run;
 };
+
+#define UNKNOWN_WITNESS "host=unknown"
+
+struct counting {
+    uint64_t fingerprint; // of the unit's number and tally
+    uint64_t microseconds;
+    size_t tally_at; // in the ledger's tallies
+    const struct witness *witness;
+    uint32_t earlier; // the unit's previous counting, from 1
+    bool struck_out;
+};
+
+// Past so many countings of a unit, only one that would change its standing is kept.
+enum { ENOUGH_COUNTINGS = 256 };
 
 struct ledger {
     struct plan plan;
-    uint64_t *fingerprints; // zero for a unit that is not done
-    struct totals totals;
+    uint32_t *latest; // by unit: its last counting, from 1. NULL until the ledger is created
+    struct bytes countings, tallies;
+    void *witness_tree;
+    struct bytes witnesses; // pointers, by number
 };
-
-enum entry { ENTRY_NEW, ENTRY_CONFIRMED, ENTRY_CONFLICTING };
 
 bool ledger_create(struct ledger *ledger, const struct plan *plan, struct error *error);
 void ledger_destroy(struct ledger *ledger);
 
-// What the record would be to the ledger.
-enum entry ledger_compare(const struct ledger *ledger, const struct record *record);
+// The one witness with this text, which lasts as long as the ledger. NULL when memory is short.
+struct witness *ledger_witness(struct ledger *ledger, const char *text);
 
-// Adds a unit's placements and CPU time to samples that stand for all units.
-void sample_record(const struct plan *plan, const struct record *record, struct sample *counts,
-                   struct sample *seconds);
+// NULL past the last.
+struct witness *witness_at(const struct ledger *ledger, size_t number);
 
-// Only a new record changes the ledger.
-enum entry ledger_enter(struct ledger *ledger, const struct record *record);
+// `added` is false if the ledger has that very counting already. False when memory is short.
+bool ledger_enter(struct ledger *ledger, const struct record *record, const struct witness *witness,
+                  bool *added);
+
+// What tells a counting from every other, in any file.
+uint64_t counting_id(const struct counting *counting);
+
+// Whether that changed anything.
+bool ledger_strike_out(struct ledger *ledger, uint32_t unit, uint64_t id);
+
+// A unit's standing countings, latest first: start with `after` NULL. NULL past the last. Entering
+// a record makes these pointers stale.
+const struct counting *next_counting(const struct ledger *ledger, uint32_t unit,
+                                     const struct counting *after);
+
+struct standing {
+    int countings;
+    bool done, disputed;
+    bool by_plain;                // any of them is the plain counter's
+    const struct counting *first; // NULL if there is none
+};
+
+struct standing standing_of(const struct ledger *ledger, uint32_t unit);
 
 static inline bool ledger_has(const struct ledger *ledger, uint32_t unit) {
-    return ledger->fingerprints[unit] != 0;
+    return standing_of(ledger, unit).done;
 }
+
+void recall_record(const struct ledger *ledger, uint32_t unit, const struct counting *counting,
+                   struct record *record);
+
+// Of the units that are done, each taken once.
+struct totals {
+    uint32_t units_done;
+    uint32_t units_confirmed, units_verified; // counted twice; and once of those by plain code
+    uint32_t units_disputed, first_disputed;
+    double core_seconds;
+    uint64_t digest; // of the tallies, in any order
+    u128 sum[MAX_TALLY];
+    bool overflowed;
+};
+
+struct totals ledger_totals(const struct ledger *ledger);
 
 static inline bool is_complete(const struct plan *plan, const struct totals *totals) {
     return totals->units_done == plan->units;
 }
 
-// The answer to a complete problem: its sums over the method's divisor. A remainder is an error.
+// The answer to a complete problem: its sums over the plan's divisor. A remainder is an error.
 bool final_tally(const struct plan *plan, const struct totals *totals, u128 answer[MAX_TALLY],
                  struct error *error);

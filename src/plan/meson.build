@@ -1,4 +1,6 @@
 sources += files(
+  'forecast.c',
+  'hosts.c',
   'ledger.c',
   'plan.c',
   'sample.c',

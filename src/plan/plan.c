@@ -28,6 +28,15 @@ bool same_plan(const struct plan *a, const struct plan *b) {
     return strcmp(encode_plan(a).text, encode_plan(b).text) == 0;
 }
 
+struct short_text describe_scheme(struct scheme scheme) {
+    struct short_text out = {0};
+    APPEND(out.text, "the %s method%s", scheme.method->name,
+           scheme.variant == VARIANT_SECOND ? "'s second plan" : "");
+    if (scheme.version != scheme.method->newest_version)
+        APPEND(out.text, " in version %d", scheme.version);
+    return out;
+}
+
 struct plan_text encode_plan(const struct plan *plan) {
     struct plan_text out = {0};
     APPEND(out.text, "problem %s\nplan method=%s version=%d%s", encode_problem(&plan->problem).text,
@@ -80,9 +89,18 @@ uint64_t shuffled_case(const struct plan *plan, uint64_t place) {
     return place;
 }
 
-double unit_scale(const struct plan *plan, uint32_t unit) {
+static double unit_scale(const struct plan *plan, uint32_t unit) {
     const uint64_t cases = plan->cases / plan->units + (unit < plan->cases % plan->units);
     return (double)plan->cases / plan->units / (double)cases;
+}
+
+double scaled_count(const struct plan *plan, const struct record *record) {
+    return unit_scale(plan, record->unit) * (double)tally_count(&plan->problem, record->tally) /
+           plan->divisor;
+}
+
+double scaled_seconds(const struct plan *plan, const struct record *record) {
+    return unit_scale(plan, record->unit) * (double)record->microseconds / 1e6;
 }
 
 bool count_unit(const struct plan *plan, const struct counter *counter, void *state,

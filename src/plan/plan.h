@@ -16,6 +16,9 @@ struct plan {
     unsigned divisor;
 };
 
+// For people: "the halves method", "the halves method's second plan".
+struct short_text describe_scheme(struct scheme scheme);
+
 struct plan_text {
     char text[sizeof(struct problem_text) + 128];
 };
@@ -25,6 +28,13 @@ struct plan_text encode_plan(const struct plan *plan);
 
 // Reads the lines that `text` starts with. False unless this program has exactly that plan.
 bool decode_plan(const char *text, struct plan *plan);
+
+// The units whose number is `index` mod `count`.
+struct shard {
+    uint32_t index, count;
+};
+
+#define EVERY_UNIT ((struct shard){0, 1})
 
 // A finished unit.
 struct record {
@@ -42,9 +52,11 @@ bool same_plan(const struct plan *a, const struct plan *b);
 // The case at a place in the shuffle. Unit u has places u, u + units, u + 2 * units, ...
 uint64_t shuffled_case(const struct plan *plan, uint64_t place);
 
-// The mean number of cases in a unit, over this unit's. The early units have one case more than
-// the late ones, so estimates scale each unit by this.
-double unit_scale(const struct plan *plan, uint32_t unit);
+// A unit's placements and CPU time, for estimates. The early units have one case more than the late
+// ones, so each is scaled to the mean number of cases.
+
+double scaled_count(const struct plan *plan, const struct record *record);
+double scaled_seconds(const struct plan *plan, const struct record *record);
 
 // Counts a unit on a counter's state. False when memory is short.
 bool count_unit(const struct plan *plan, const struct counter *counter, void *state,

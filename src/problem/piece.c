@@ -24,16 +24,24 @@ static bool spans(int step, int distance, int wrap) {
     return wrap ? (distance - step) % wrap == 0 || (distance + step) % wrap == 0 : distance == step;
 }
 
-bool leap_joins(struct piece piece, int rows, int columns, int wrap) {
-    assert(rows >= 0 && columns >= 0);
-    const int leaps = !piece.rides ? has_leap(piece) : wrap ? wrap : rows;
-    for (int leap = 1; leap <= leaps; leap++) {
-        const int near = leap * piece.near, far = leap * piece.far;
-        if ((spans(near, rows, wrap) && spans(far, columns, wrap)) ||
-            (spans(far, rows, wrap) && spans(near, columns, wrap)))
+static bool moves_join(int down, int across, bool rides, int rows, int columns, int wrap) {
+    if (!rides)
+        return spans(down, rows, wrap) && spans(across, columns, wrap);
+    // A ride that ends so many rows away has gone round the torus fewer than `down` times.
+    for (int turns = 0; turns < (wrap ? down : 1); turns++) {
+        const int travelled = rows + turns * wrap;
+        if (travelled % down == 0 && (wrap || travelled) &&
+            spans(travelled / down * across, columns, wrap))
             return true;
     }
     return false;
+}
+
+bool leap_joins(struct piece piece, int rows, int columns, int wrap) {
+    assert(rows >= 0 && columns >= 0);
+    return has_leap(piece) &&
+           (moves_join(piece.near, piece.far, piece.rides, rows, columns, wrap) ||
+            moves_join(piece.far, piece.near, piece.rides, rows, columns, wrap));
 }
 
 struct short_text piece_name(struct piece piece) {

@@ -7,8 +7,11 @@
 
 #include "proof/result.h"
 
-enum { TOTAL, FUNDAMENTAL, OF_8, OF_4, OF_2, FIGURES };
+// Whether a figure takes the whole count, and whether it takes the symmetric search.
+static inline bool needs_total(enum figure figure) { return figure <= FIGURE_OF_8; }
+static inline bool needs_symmetric(enum figure figure) { return figure != FIGURE_TOTAL; }
 
-// From two complete results. Fails if they do not make whole orbits.
-bool find_classes(const struct result *total, const struct result *symmetric, u128 figures[FIGURES],
-                  struct error *error);
+// Works out every figure that the complete results allow; either may be NULL. Fails if they do not
+// make whole orbits, or if a figure contradicts the published one.
+bool find_classes(const struct result *total, const struct result *symmetric,
+                  u128 figures[FIGURE_KINDS], struct error *error);

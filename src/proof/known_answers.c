@@ -12,7 +12,7 @@ enum { CASES = 2 };
 static bool check_whole_count(const struct plan *plan, const struct kernel *kernel,
                               struct error *error) {
     const struct published published = published_count(&plan->problem);
-    if (!published.sequence)
+    if (!published.known)
         return true;
     const atomic_bool never = false;
     const struct counter *const tuned = counter_of(plan->scheme.method, false);

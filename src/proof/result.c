@@ -1,6 +1,7 @@
 #include "proof/result.h"
 
-#include "problem/published.h"
+#include "checkpoint/contents.h"
+#include "checkpoint/reader.h"
 
 // What must hold of any finished row of conflicts. Its sum is judged like any count.
 static bool check_rows(const struct result *result, struct error *error) {
@@ -26,6 +27,44 @@ static bool check_rows(const struct result *result, struct error *error) {
                 problem->n, fault);
 }
 
+// What the size of every orbit is a multiple of. Two pieces that a reflection swaps, or leaves in
+// place, attack each other. So on the flat board only turns can leave a placement of two or more
+// unchanged, and a quarter turn needs the pieces in fours, with perhaps one in the centre. On the
+// torus no shift of the columns leaves a placement unchanged, and no mirror one of three or more.
+static unsigned orbit_factor(const struct problem *problem) {
+    const int k = problem->pieces;
+    if (has_marked_squares(problem) || k < 2)
+        return 1;
+    if (problem->board == BOARD_TORUS)
+        return (unsigned)problem->n * (k > 2 ? 2 : 1);
+    return k % 4 == 0 || (k % 4 == 1 && problem->n % 2) ? 2 : 4;
+}
+
+// Every entry of a tally counts whole orbits.
+static bool check_symmetry(const struct result *result, struct error *error) {
+    const struct problem *const problem = &result->plan.problem;
+    const unsigned factor = orbit_factor(problem);
+    for (int i = 0; i < result->plan.width; i++)
+        if (result->answer[i] % factor)
+            return FAIL(error, EXIT_DISAGREEMENT,
+                        "the tallies add up to %s, and symmetry demands a multiple of %u, so some "
+                        "unit is wrong; `sqmpi verify --all` finds it",
+                        decimal(result->answer[i]).digits, factor);
+    const u128 rest = result->answer[0] - result->answer[1];
+    if (problem->question->symmetric)
+        return (result->answer[1] <= result->answer[0] && rest % 4 == 0) ||
+               FAIL(error, EXIT_DISAGREEMENT,
+                    "the symmetric solutions do not make whole orbits, so some unit is wrong");
+    const struct published symmetric = published_figure(problem, FIGURE_HALF_TURN);
+    return !symmetric.known || (result->count - symmetric.count) % 8 == 0 ||
+           FAIL(error, EXIT_DISAGREEMENT,
+                "the tallies add up to %s, and symmetry demands %s (%s) and a multiple of 8, so "
+                "some "
+                "unit is wrong; `sqmpi verify --all` finds it",
+                decimal(result->count).digits, decimal(symmetric.count).digits,
+                symmetric.source.text);
+}
+
 bool make_result(const struct plan *plan, const struct totals *totals, const char *isa,
                  struct result *result, struct error *error) {
     *result = (struct result){.plan = *plan,
@@ -37,21 +76,56 @@ bool make_result(const struct plan *plan, const struct totals *totals, const cha
     if (!final_tally(plan, totals, result->answer, error))
         return false;
     result->count = tally_count(&plan->problem, result->answer);
-    return !wants_conflicts(&plan->problem) || check_rows(result, error);
+    return (!wants_conflicts(&plan->problem) || check_rows(result, error)) &&
+           check_symmetry(result, error);
 }
 
-bool judge_result(const struct result *result, struct short_text *verdict, struct error *error) {
-    const struct published published = published_count(&result->plan.problem);
-    *verdict = (struct short_text){0};
-    if (!published.sequence) {
+bool judge_figure(const struct problem *problem, enum figure figure, u128 value,
+                  struct phrase *verdict, struct error *error) {
+    const struct published published = published_figure(problem, figure);
+    const bool agrees = !published.known || published.count == value;
+    *verdict = (struct phrase){0};
+    if (published.known)
+        APPEND(verdict->text, "this %s the published count (%s)",
+               agrees ? "agrees with" : "CONTRADICTS", published.source.text);
+    else
         APPEND(verdict->text, "there is no published count on record to compare it with");
-        return true;
-    }
-    const bool agrees = published.count == result->count;
-    APPEND(verdict->text, "this %s the published count (OEIS %s)",
-           agrees ? "agrees with" : "CONTRADICTS", published.sequence);
+    if (published.sequence && !published.known)
+        APPEND(verdict->text, ": it lies beyond OEIS %s, whose last term on record is n = %d",
+               published.sequence, published.last_n);
     return agrees ||
-           FAIL(error, EXIT_DISAGREEMENT,
-                "the count %s contradicts the published %s (OEIS %s); do not trust it",
-                decimal(result->count).digits, decimal(published.count).digits, published.sequence);
+           FAIL(error, EXIT_DISAGREEMENT, "the %s %s contradicts the published %s (%s); %s",
+                figure == FIGURE_TOTAL ? "count" : figure_name(figure), decimal(value).digits,
+                decimal(published.count).digits, published.source.text,
+                published.unconfirmed ? "one of the two is wrong" : "do not trust it");
+}
+
+bool judge_result(const struct result *result, struct phrase *verdict, struct error *error) {
+    const struct problem *const problem = &result->plan.problem;
+    if (!problem->question->symmetric)
+        return judge_figure(problem, FIGURE_TOTAL, result->count, verdict, error);
+    return judge_figure(problem, FIGURE_QUARTER_TURN, result->answer[1], verdict, error) &&
+           judge_figure(problem, FIGURE_HALF_TURN, result->answer[0], verdict, error);
+}
+
+bool compare_with_file(const struct result *result, const char *path, bool *compared,
+                       struct error *error) {
+    struct plan plan;
+    *compared = false;
+    if (!peek_at_plan(path, &plan) || !same_problem(&plan.problem, &result->plan.problem) ||
+        same_plan(&plan, &result->plan))
+        return true;
+    struct contents contents = {0};
+    const bool read = add_file(&contents, path, NULL, error);
+    const struct totals totals = read ? ledger_totals(&contents.ledger) : (struct totals){0};
+    contents_destroy(&contents);
+    *compared = read && is_complete(&plan, &totals);
+    for (int i = 0; *compared && i < plan.width; i++)
+        if (totals.sum[i] % plan.divisor || totals.sum[i] / plan.divisor != result->answer[i])
+            return FAIL(error, EXIT_DISAGREEMENT,
+                        "the two plans DIFFER: this one finds %s where %s has %s. Trust neither; "
+                        "`sqmpi verify` on each looks for the wrong units",
+                        decimal(result->answer[i]).digits, path,
+                        decimal(totals.sum[i] / plan.divisor).digits);
+    return read;
 }

@@ -148,6 +148,10 @@ struct crew *crew_start(const struct job *job, const struct link *link, struct e
 
 int crew_threads(const struct crew *crew) { return crew->thread_count; }
 
+struct phrase crew_identity(const struct crew *crew) {
+    return identity_of(&crew->job, crew->kernel);
+}
+
 bool crew_give(struct crew *crew, const uint64_t *units, size_t count, struct error *error) {
     pthread_mutex_lock(&crew->mutex);
     // Drop the units that have been taken, so that the queue does not grow without end.

@@ -11,6 +11,7 @@ struct crew;
 struct crew *crew_start(const struct job *job, const struct link *link, struct error *error);
 
 int crew_threads(const struct crew *crew);
+struct phrase crew_identity(const struct crew *crew);
 
 bool crew_give(struct crew *crew, const uint64_t *units, size_t count, struct error *error);
 

@@ -10,10 +10,11 @@ enum tag {
     // From the master:
     TAG_JOB,   // a struct job; it replaces any earlier one
     TAG_UNITS, // unit numbers
+    TAG_PULSE, // it is still there
     TAG_HALT,  // drop the job
     TAG_QUIT,
     // From a worker:
-    TAG_READY,   // its threads
+    TAG_READY,   // its threads, and who it is
     TAG_FAILED,  // a struct error
     TAG_RECORDS, // finished units
     TAG_SIGNAL,  // the stop signal that it caught

@@ -1,83 +1,172 @@
 #include "run/master.h"
 
 #include "base/clock.h"
+#include "base/version.h"
 #include "run/crew.h"
 #include "run/schedule.h"
 #include "run/signals.h"
 #include "run/worker.h"
 
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
 // With other ranks to hear from, the link is polled between naps.
 static const double NAP_ALONE = 0.05, NAP_WITH_RANKS = 0.004;
-
+// A recount waits for another site until nothing has come in for so many seconds, or for so many of
+// the longest unit. Then any rank may take it, since that site may have stalled.
+static const double QUIET_SECONDS = 2, QUIET_UNITS = 3;
 // So that a flood of messages cannot keep the master from saving or stopping.
-enum { MESSAGES_PER_TICK = 1024 };
+enum { MESSAGES_PER_TICK = 1024, PULSES_PER_PATIENCE = 8 };
 
 struct master {
     const struct link *link;
     const struct assignment *assignment;
+    struct audit *audit;
     struct ending *ending;
     uint64_t job_number;
     struct schedule schedule;
-    struct crew *crew; // NULL if this rank miscounts
+    struct crew *crew; // NULL if this rank is retired
     struct bytes records;
-    int ranks_excluded;
+    bool *retired; // by rank
+    int ranks_retired;
+    bool deal_to_all; // units have come up that an idle rank may want
+    double last_record, longest_unit, next_pulse;
 };
+
+static bool is_quiet(const struct master *master) {
+    return wall_seconds() - master->last_record >
+           fmax(QUIET_SECONDS, QUIET_UNITS * master->longest_unit);
+}
+
+static bool suits(void *context, int rank, uint32_t unit) {
+    const struct master *const master = context;
+    return audit_prefers(master->audit, rank, unit) || is_quiet(master);
+}
 
 static bool top_up(struct master *master, int rank, struct error *error) {
     struct message message;
     message.tag = TAG_UNITS;
     message.peer = rank;
     message.job = master->job_number;
-    while ((message.length = schedule_deal(&master->schedule, rank, message.words, MESSAGE_WORDS)))
+    while (schedule_deal(&master->schedule, rank, message.words, MESSAGE_WORDS, &message.length,
+                         error)) {
+        if (!message.length)
+            return true;
         if (rank == 0 ? !crew_give(master->crew, message.words, message.length, error)
                       : !master->link->send(master->link->channel, &message, error))
-            return false;
-    return true;
+            break;
+    }
+    return false;
 }
 
-static bool enlist(struct master *master, int rank, int threads, struct error *error) {
-    master->schedule.ranks[rank].threads = threads;
-    master->ending->muster.ranks++;
-    master->ending->muster.threads += threads;
-    return top_up(master, rank, error);
-}
-
-// The run goes on without a rank that miscounts. Any other failure of a rank ends it.
-static bool survive(struct master *master, struct error *error) {
-    if (error->code != EXIT_DISAGREEMENT || ++master->ranks_excluded == master->link->ranks)
+// Fails with the cause if no rank is left.
+static bool retire(struct master *master, int rank, const struct error *cause,
+                   struct error *error) {
+    master->retired[rank] = master->deal_to_all = true;
+    if (++master->ranks_retired == master->link->ranks) {
+        *error = *cause;
         return false;
-    report(master->link->reporter, WARNING, "%s; that rank gets no work", error->message);
+    }
+    if (rank == 0) {
+        crew_stop(master->crew);
+        master->crew = NULL;
+    }
+    return schedule_retire(&master->schedule, rank, error) &&
+           (rank == 0 || send_word(master->link, rank, TAG_HALT, master->job_number, 0, error));
+}
+
+// A rank that cannot do the job as it was asked ends the run. Other failures only retire it.
+static bool survive(struct master *master, int rank, struct error cause, struct error *error) {
+    if (cause.code == EXIT_USAGE) {
+        *error = cause;
+        return false;
+    }
+    audit_unseat(master->audit, rank);
+    if (!retire(master, rank, &cause, error))
+        return false;
+    report(master->link->reporter, WARNING, "%s; that rank gets no %swork", cause.message,
+           cause.code == EXIT_DISAGREEMENT ? "" : "more ");
     return true;
+}
+
+static bool follow_audit(struct master *master, struct error *error) {
+    struct audit *const audit = master->audit;
+    const struct shard shard = master->assignment->shard;
+    const uint32_t *const wanted = audit->wanted.buffer.data;
+    for (size_t i = 0; i < audit->wanted.size / sizeof *wanted; i++)
+        if (wanted[i] % shard.count == shard.index &&
+            !schedule_again(&master->schedule, wanted[i], error))
+            return false;
+    // While there are fresh units every rank is busy, and will be back for more.
+    master->deal_to_all |= audit->wanted.size && master->schedule.given == master->schedule.count;
+    audit->wanted.size = 0;
+    for (int rank = 0; audit->any_barred && rank < master->link->ranks; rank++) {
+        static const struct error cause = {
+            EXIT_DISAGREEMENT, "no worker is left that can be trusted; resume on another machine"};
+        if (audit->seats[rank].barred && !master->retired[rank] &&
+            !retire(master, rank, &cause, error))
+            return false;
+    }
+    audit->any_barred = false;
+    return true;
+}
+
+static bool enlist(struct master *master, int rank, int threads, const struct phrase *identity,
+                   struct error *error) {
+    const struct short_text commit = field_of(identity->text, "commit");
+    if (strcmp(commit.text, as_value(program_commit()).text) != 0)
+        report(master->link->reporter, WARNING,
+               "rank %d on %s was built from commit %s, and rank 0 from %s", rank,
+               field_of(identity->text, "host").text, commit.text, program_commit());
+    master->schedule.ranks[rank].threads = threads;
+    master->ending->ranks++;
+    master->ending->threads += threads;
+    master->deal_to_all |= master->audit->unheard == 1;
+    return audit_seat(master->audit, rank, identity->text, error) && follow_audit(master, error) &&
+           top_up(master, rank, error);
 }
 
 static bool accept_records(struct master *master, int rank, const uint64_t *words, size_t count,
                            struct error *error) {
-    const struct assignment *const assignment = master->assignment;
-    const struct plan *const plan = &assignment->job.plan;
-    for (size_t at = 0; at + record_words(plan) <= count; at += record_words(plan)) {
+    const struct plan *const plan = &master->assignment->job.plan;
+    const size_t each = record_words(plan);
+    for (size_t at = 0; at + each <= count && !master->retired[rank]; at += each) {
         struct record record;
         unpack_record(plan, words + at, &record);
-        if (record.unit >= plan->units)
+        if (record.unit >= plan->units || !master->schedule.ranks[rank].held)
             return FAIL(error, EXIT_SYSTEM, "rank %d sent a garbled message", rank);
-        schedule_finish(&master->schedule, rank, record.unit, (double)record.microseconds / 1e6);
-        master->ending->muster.finished = master->schedule.finished;
-        if (!assignment->on_record(assignment->context, &record, error))
+        const double seconds = (double)record.microseconds / 1e6;
+        master->longest_unit = fmax(master->longest_unit, seconds);
+        schedule_finish(&master->schedule, rank, record.unit, seconds);
+        if (!audit_record(master->audit, rank, &record, error) || !follow_audit(master, error))
             return false;
     }
+    if (count)
+        master->last_record = wall_seconds();
     return top_up(master, rank, error);
 }
 
 static bool handle(struct master *master, const struct message *message, struct error *error) {
+    const int rank = message->peer;
+    struct error cause;
     if (message->tag == TAG_SIGNAL)
         master->ending->stopped_by = stop_signal_name((int)message->words[0]);
-    if (message->job != master->job_number)
+    if (master->retired[rank] || (message->tag != TAG_DEAD && message->job != master->job_number))
         return true;
-    if (message->tag == TAG_READY)
-        return enlist(master, message->peer, (int)message->words[0], error);
     if (message->tag == TAG_RECORDS)
-        return accept_records(master, message->peer, message->words, message->length, error);
-    unpack_error(message, error);
-    return survive(master, error);
+        return accept_records(master, rank, message->words, message->length, error);
+    if (message->tag == TAG_READY) {
+        int threads;
+        struct phrase identity;
+        unpack_ready(message, &threads, &identity);
+        return enlist(master, rank, threads, &identity, error);
+    }
+    if (message->tag == TAG_DEAD)
+        set_error(&cause, EXIT_SYSTEM, "rank %d has died, and its units go to others", rank);
+    else
+        unpack_error(message, &cause);
+    return survive(master, rank, cause, error);
 }
 
 static bool hear_ranks(struct master *master, bool *more_waiting, struct error *error) {
@@ -100,10 +189,14 @@ static bool hear_crew(struct master *master, double nap, struct error *error) {
         sleep_seconds(nap);
         return true;
     }
-    const bool healthy = crew_collect(master->crew, nap, &master->records, error);
-    return accept_records(master, 0, master->records.buffer.data,
-                          master->records.size / sizeof(uint64_t), error) &&
-           healthy;
+    struct error cause;
+    const bool healthy = crew_collect(master->crew, nap, &master->records, &cause);
+    if (!accept_records(master, 0, master->records.buffer.data,
+                        master->records.size / sizeof(uint64_t), error))
+        return false;
+    if (!healthy && master->link->ranks > 1)
+        blame_rank(master->link, &cause);
+    return healthy || master->retired[0] || survive(master, 0, cause, error);
 }
 
 static bool tell_ranks(const struct master *master, struct message *message, struct error *error) {
@@ -114,21 +207,40 @@ static bool tell_ranks(const struct master *master, struct message *message, str
     return true;
 }
 
+static bool keep_ranks_going(struct master *master, struct error *error) {
+    if (master->deal_to_all || is_quiet(master))
+        for (int rank = 0; rank < master->link->ranks; rank++)
+            if (!top_up(master, rank, error))
+                return false;
+    master->deal_to_all = false;
+    const int patience = master->assignment->job.patience;
+    if (!patience || wall_seconds() < master->next_pulse)
+        return true;
+    master->next_pulse = wall_seconds() + (double)patience / PULSES_PER_PATIENCE;
+    return tell_ranks(master, &(struct message){.tag = TAG_PULSE}, error);
+}
+
 static bool start(struct master *master, struct error *error) {
     const struct assignment *const assignment = master->assignment;
     master->crew = crew_start(&assignment->job, master->link, error);
     if (!master->crew) {
-        if (error->code == EXIT_DISAGREEMENT)
-            blame_rank(master->link, error);
-        if (!survive(master, error))
+        if (error->code != EXIT_DISAGREEMENT)
+            return false;
+        blame_rank(master->link, error);
+        if (!survive(master, 0, *error, error))
             return false;
     }
     struct message message;
     pack_job(&assignment->job, &message);
     const int threads = master->crew ? crew_threads(master->crew) : 0;
-    return (!assignment->on_start || assignment->on_start(assignment->context, threads, error)) &&
-           tell_ranks(master, &message, error) &&
-           (!master->crew || enlist(master, 0, threads, error));
+    if (!assignment->on_start(assignment->context, threads, error) ||
+        !tell_ranks(master, &message, error))
+        return false;
+    master->last_record = wall_seconds();
+    if (!master->crew)
+        return true;
+    const struct phrase identity = crew_identity(master->crew);
+    return enlist(master, 0, threads, &identity, error);
 }
 
 static bool direct(struct master *master, struct error *error) {
@@ -136,7 +248,7 @@ static bool direct(struct master *master, struct error *error) {
     struct ending *const ending = master->ending;
     const double nap = master->link->ranks > 1 ? NAP_WITH_RANKS : NAP_ALONE;
     bool more_waiting = false;
-    while (master->schedule.finished < assignment->unit_count) {
+    while (master->schedule.pending) {
         if (stop_signal())
             ending->stopped_by = stop_signal_name(stop_signal());
         else if (wall_seconds() >= assignment->deadline)
@@ -146,8 +258,8 @@ static bool direct(struct master *master, struct error *error) {
         if (ending->stopped_by)
             return true;
         if (!hear_crew(master, more_waiting ? 0 : nap, error) ||
-            !hear_ranks(master, &more_waiting, error) ||
-            !assignment->on_tick(assignment->context, &ending->muster, error))
+            !hear_ranks(master, &more_waiting, error) || !keep_ranks_going(master, error) ||
+            !assignment->on_tick(assignment->context, master->schedule.pending, error))
             return false;
     }
     return true;
@@ -158,18 +270,23 @@ bool run_master(struct link *link, const struct assignment *assignment, struct e
     *ending = (struct ending){0};
     struct master master = {.link = link,
                             .assignment = assignment,
+                            .audit = assignment->audit,
                             .ending = ending,
-                            .job_number = ++link->jobs_started};
-    const bool ok = schedule_create(&master.schedule, assignment->units, assignment->unit_count,
-                                    assignment->job.plan.units, link->ranks, error) &&
-                    start(&master, error) && direct(&master, error);
-    if (assignment->on_end)
-        assignment->on_end(assignment->context);
+                            .job_number = ++link->jobs_started,
+                            .retired = calloc((size_t)link->ranks, sizeof(bool))};
+    bool ok = (master.retired || FAIL_MEMORY(error)) &&
+              schedule_create(&master.schedule, assignment->units, assignment->unit_count,
+                              assignment->job.plan.units, link->ranks, error);
+    master.schedule.suits = suits;
+    master.schedule.context = &master;
+    ok = ok && start(&master, error) && direct(&master, error);
+    assignment->on_end(assignment->context);
     struct error later;
     const bool halted =
         tell_ranks(&master, &(struct message){.tag = TAG_HALT}, ok ? error : &later);
     crew_stop(master.crew);
     buffer_free(&master.records.buffer);
     schedule_destroy(&master.schedule);
+    free(master.retired);
     return ok && halted;
 }

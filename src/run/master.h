@@ -1,35 +1,33 @@
 // Rank 0: gets a list of units counted by every rank, itself included.
 #pragma once
 
+#include "proof/audit.h"
 #include "run/job.h"
-
-struct muster {
-    int ranks, threads; // that have taken part so far
-    size_t finished;    // different units
-};
 
 struct assignment {
     struct job job;
     const uint32_t *units;
     size_t unit_count;
+    struct shard shard;        // no unit outside it is counted again
+    struct audit *audit;       // gets the records
     double deadline;           // by wall_seconds()
     const atomic_bool *cancel; // may be NULL
+
     void *context;
-    // Called once this process is known to be fit for the job. May be NULL.
+    // Called once this process is known to be fit for the job.
     bool (*on_start)(void *context, int own_threads, struct error *error);
-    // A unit that was given out twice may come back twice.
-    bool (*on_record)(void *context, const struct record *record, struct error *error);
-    // Called many times a second.
-    bool (*on_tick)(void *context, const struct muster *muster, struct error *error);
-    // Called last, before any waiting, whether or not all went well. May be NULL.
+    // Called many times a second, with the number of units still to come.
+    bool (*on_tick)(void *context, size_t pending, struct error *error);
+    // Called last, before any waiting, whether or not all went well.
     void (*on_end)(void *context);
 };
 
 struct ending {
-    struct muster muster;
+    int ranks, threads;     // that have taken part
     const char *stopped_by; // "SIGTERM", "the time limit"; NULL if nothing did
 };
 
-// Returns when all units are done, a stop is asked for, or something fails. It waits for no rank.
+// Returns when all units are done, a stop is asked for, or something fails. It waits for no rank,
+// and goes on without one that miscounts, runs out of memory or dies, as long as another is left.
 bool run_master(struct link *link, const struct assignment *assignment, struct ending *ending,
                 struct error *error);

@@ -2,6 +2,7 @@ sources += files(
   'crew.c',
   'job.c',
   'master.c',
+  'resume.c',
   'run.c',
   'schedule.c',
   'signals.c',

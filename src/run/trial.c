@@ -1,7 +1,7 @@
 #include "run/trial.h"
 
 #include "base/clock.h"
-#include "plan/ledger.h"
+
 #include "run/crew.h"
 #include "run/signals.h"
 
@@ -12,12 +12,16 @@ static const uint32_t MOST_UNITS = UINT32_C(1) << 30;
 
 static const double SHORTEST_TRIAL = 0.1, NAP = 0.05, SECONDS_AHEAD = 0.01;
 
+// An unfinished case may be left out if the sum rests on so many others.
+enum { NEGLIGIBLE = 20 };
+
 struct sampler {
     struct job job;
     struct crew *crew;
     uint32_t given;
     struct sample counts, seconds;
     double tally[MAX_TALLY];
+    double longest; // case, in seconds
     struct bytes records;
 };
 
@@ -44,7 +48,9 @@ static bool collect(struct sampler *sampler, struct error *error) {
     for (size_t at = 0; at < sampler->records.size / sizeof *words; at += record_words(plan)) {
         struct record record;
         unpack_record(plan, words + at, &record);
-        sample_record(plan, &record, &sampler->counts, &sampler->seconds);
+        sample_add(&sampler->counts, scaled_count(plan, &record));
+        sample_add(&sampler->seconds, scaled_seconds(plan, &record));
+        sampler->longest = fmax(sampler->longest, (double)record.microseconds / 1e6);
         for (int i = 0; i < plan->width; i++)
             sampler->tally[i] += (double)record.tally[i];
     }
@@ -52,14 +58,38 @@ static bool collect(struct sampler *sampler, struct error *error) {
 }
 
 static bool sample_until(struct sampler *sampler, double deadline, struct error *error) {
+    const double span = deadline - wall_seconds();
     do {
         if (stop_signal())
             return FAIL(error, EXIT_UNFINISHED, "stopped by %s before the sample was in",
                         stop_signal_name(stop_signal()));
-        if (!collect(sampler, error) || (wall_seconds() < deadline && !top_up(sampler, error)))
+        const double reserve = fmin(span / 2, fmax(span / 8, 3 * sampler->longest));
+        if (!collect(sampler, error) ||
+            (wall_seconds() < deadline - reserve && !top_up(sampler, error)))
             return false;
-    } while (sampler->seconds.size < sampler->given);
+    } while (sampler->seconds.size < sampler->given && wall_seconds() < deadline);
     return true;
+}
+
+// `spent` is the CPU time of all the cases, the unfinished ones too.
+static struct trial sum_up(const struct sampler *sampler, double spent, uint32_t real_units) {
+    const uint32_t units = sampler->job.plan.units;
+    const int threads = crew_threads(sampler->crew);
+    // Those beyond one for each thread were still in the queue.
+    const double unfinished = fmin(sampler->given - sampler->seconds.size, threads);
+    struct trial trial = {.sampled = (uint32_t)sampler->seconds.size,
+                          .population = units,
+                          .threads = threads,
+                          .cut_short = unfinished * NEGLIGIBLE > effective_size(sampler->seconds) ||
+                                       (unfinished && spent > 1.5 * sampler->seconds.sum)};
+    const double scale = units / (sampler->seconds.size + unfinished);
+    trial.count = trial.cut_short ? (struct projection){sampler->counts.sum * scale, INFINITY}
+                                  : project(sampler->counts, units);
+    trial.core_seconds = trial.cut_short ? (struct projection){spent * scale, INFINITY}
+                                         : project(sampler->seconds, units);
+    for (int i = 0; i < sampler->job.plan.width; i++)
+        trial.mean_tally[i] = sampler->tally[i] * scale / real_units;
+    return trial;
 }
 
 bool run_trial(const struct job *job, double deadline, struct trial *trial, struct error *error) {
@@ -68,17 +98,11 @@ bool run_trial(const struct job *job, double deadline, struct trial *trial, stru
     sampler.job.plan.units = units;
     const struct link alone = solitary_link();
     sampler.crew = crew_start(&sampler.job, &alone, error);
+    const double before = process_cpu_seconds();
     const bool ok = sampler.crew && top_up(&sampler, error) &&
                     sample_until(&sampler, fmax(deadline, wall_seconds() + SHORTEST_TRIAL), error);
-    if (ok) {
-        *trial = (struct trial){.sampled = sampler.given,
-                                .population = units,
-                                .threads = crew_threads(sampler.crew),
-                                .count = project(sampler.counts, units),
-                                .core_seconds = project(sampler.seconds, units)};
-        for (int i = 0; i < job->plan.width; i++)
-            trial->mean_tally[i] = sampler.tally[i] / sampler.given * units / job->plan.units;
-    }
+    if (ok)
+        *trial = sum_up(&sampler, process_cpu_seconds() - before, job->plan.units);
     crew_stop(sampler.crew);
     buffer_free(&sampler.records.buffer);
     return ok;

@@ -8,9 +8,11 @@ struct trial {
     uint32_t sampled, population; // cases, or groups of them if there are over 2^30
     int threads;
     struct projection count, core_seconds;
+    bool cut_short; // cases that matter were unfinished, so both are too low and have no margin
     double mean_tally[MAX_TALLY]; // of a unit of the job's plan
 };
 
-// Starts no case after the deadline, but waits for those in hand: dropping them would drop the
-// slow ones. A stop signal fails it with EXIT_UNFINISHED.
+// Ends by the deadline, or after a tenth of a second if that is later. It stops starting cases
+// early enough for those in hand to finish, as a rule: dropping them would drop the slow ones. A
+// stop signal fails it with EXIT_UNFINISHED.
 bool run_trial(const struct job *job, double deadline, struct trial *trial, struct error *error);

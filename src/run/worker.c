@@ -4,6 +4,7 @@
 #include "run/crew.h"
 #include "run/signals.h"
 
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -18,6 +19,7 @@ struct worker {
     struct crew *crew; // NULL between jobs
     size_t units_held;
     struct bytes records;
+    double silence, last_look; // seconds since the master was heard, and when that was added up
     bool signal_passed_on, dismissed;
 };
 
@@ -45,6 +47,11 @@ static bool give_up(struct worker *worker, struct error *cause, struct error *er
 
 static bool obey(struct worker *worker, const struct message *message, struct error *error) {
     struct error cause = {0};
+    if (message->tag == TAG_DEAD)
+        return message->peer != 0 || FAIL(error, EXIT_SYSTEM, "rank 0 has died");
+    worker->silence = 0;
+    if (message->tag == TAG_PULSE)
+        return true;
     if (message->tag == TAG_UNITS) {
         if (!worker->crew)
             return true;
@@ -57,12 +64,15 @@ static bool obey(struct worker *worker, const struct message *message, struct er
     if (message->tag != TAG_JOB)
         return true;
     worker->job_number = message->job;
+    worker->last_look = wall_seconds();
     if (unpack_job(message, &worker->job, &cause))
         worker->crew = crew_start(&worker->job, worker->link, &cause);
     if (!worker->crew)
         return give_up(worker, &cause, error);
-    return send_word(worker->link, 0, TAG_READY, worker->job_number,
-                     (uint64_t)crew_threads(worker->crew), error);
+    const struct phrase identity = crew_identity(worker->crew);
+    struct message ready = {.job = worker->job_number};
+    pack_ready(crew_threads(worker->crew), &identity, &ready);
+    return worker->link->send(worker->link->channel, &ready, error);
 }
 
 static bool send_records(struct worker *worker, struct error *error) {
@@ -80,11 +90,23 @@ static bool send_records(struct worker *worker, struct error *error) {
     return true;
 }
 
+// A long gap between two looks counts for little: the whole job may have been suspended.
+static bool master_seems_alive(struct worker *worker, struct error *error) {
+    const double now = wall_seconds();
+    worker->silence += fmin(now - worker->last_look, 1);
+    worker->last_look = now;
+    return !worker->job.patience || worker->silence < worker->job.patience ||
+           FAIL(error, EXIT_SYSTEM, "rank 0 has been silent for %s, and is taken for dead",
+                describe_seconds(worker->silence).text);
+}
+
 static bool nap_and_report(struct worker *worker, struct error *error) {
     if (!worker->crew) {
         sleep_seconds(IDLE_NAP);
         return true;
     }
+    if (!master_seems_alive(worker, error))
+        return false;
     const bool hungry = worker->units_held <= (size_t)crew_threads(worker->crew);
     struct error cause = {0};
     const bool healthy =

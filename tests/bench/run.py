@@ -5,6 +5,7 @@
     tests/bench/run.py speed 20 --piece queen --isa avx2 --beside 'other-counter {n}'
     tests/bench/run.py scaling 20                    threads and ranks against one thread
     tests/bench/run.py estimate 20 22                forecasts against whole runs
+    tests/bench/run.py coverage --runs 8 --seconds 4 the error bars of status
     tests/bench/run.py master                        empty units a second
     tests/bench/run.py efficiency 24:256 27:4096     simulated, on so many ranks
     tests/bench/run.py files                         the largest checkpoints
@@ -23,6 +24,7 @@ import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+from bench.coverage import coverage
 from bench.scale import efficiency, files, master
 from bench.timing import Timed
 from harness import MPIRUN, SQMPI
@@ -44,6 +46,7 @@ def speed(options: argparse.Namespace, folder: Path) -> None:
         n, _, seconds = size.partition(":")
         problem = [options.command, "-n", n, "--json", "-q", "--threads", "1"]
         problem += ["--piece", options.piece, "--method", options.method, "--isa", options.isa]
+        problem += ["--double-check"] if options.double_check else []
         shard = ["--shard", shard_for(problem, float(seconds))] if seconds else []
         saving = ["--checkpoint", folder / f"{index}.ckpt.gz"]
         ours = Timed(SQMPI, *problem, *shard, *saving, core=options.core)
@@ -102,7 +105,8 @@ def estimate(options: argparse.Namespace, _: Path) -> None:
 
 
 def main() -> None:
-    suites = {run.__name__: run for run in (speed, scaling, estimate, master, efficiency, files)}
+    every = (speed, scaling, estimate, coverage, master, efficiency, files)
+    suites = {run.__name__: run for run in every}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
@@ -112,7 +116,10 @@ def main() -> None:
     parser.add_argument("--piece", default="superqueen")
     parser.add_argument("--method", default="auto")
     parser.add_argument("--isa", default="auto")
-    parser.add_argument("--seconds", type=float, default=60, help="of measuring, for efficiency")
+    parser.add_argument("--seconds", type=float, default=60, help="of a real run, or of measuring")
+    parser.add_argument("--trials", type=int, default=400, help="simulated, for coverage")
+    parser.add_argument("--runs", type=int, default=0, help="real ones, for coverage")
+    parser.add_argument("--double-check", action="store_true")
     parser.add_argument("--core", type=int, default=min(os.sched_getaffinity(0)))
     parser.add_argument(
         "--beside",

@@ -58,14 +58,18 @@ def efficiency(options: argparse.Namespace, folder: Path) -> None:
 
 
 def invent_checkpoint(path: Path, units: int) -> None:
-    """Random tallies and times of the size of n = 27's, saved a thousand at a time."""
+    """Random tallies and times of the size of n = 27's, saved a thousand at a time by 128 hosts."""
     Timed(SQMPI, 27, "-q", "--max-time", "0s", "--checkpoint", path).wait()
     part_of = next(line for line in lines_of(path) if line.startswith("part-of"))
     draw = random.Random(0)
+    witness = (
+        "by host=node{:04}.example.org kernel=avx512-extended commit=8cdbebc68361 run=5e1f09aa\n"
+    )
     with path.open("ab") as file:
         for first in range(0, units, 1024):
             records = (
-                f"unit {unit} {draw.randrange(10**9, 10**10)} {draw.uniform(1, 9):.6f}\n"
+                ("" if unit % 8 else witness.format(unit // 8 % 128))
+                + f"unit {unit} {draw.randrange(10**8, 10**9) * 8} {draw.uniform(1, 9):.6f}\n"
                 for unit in range(first, first + 1024)
             )
             file.write(gzip.compress((part_of + "".join(records)).encode(), 6))
@@ -82,4 +86,8 @@ def files(_: argparse.Namespace, folder: Path) -> None:
             "merge": ["merge", "-o", folder / f"{bits}-merged.ckpt.gz", path],
         }.items():
             usage = Timed(SQMPI, *words, "-q").wait()
-            print(f"  {name}: {usage.wall:.2f} s, {usage.mebibytes:.0f} MiB")
+            print(
+                f"  {name}: {usage.wall:.2f} s ({usage.cpu:.2f} of CPU), {usage.mebibytes:.0f} MiB"
+            )
+        merged = folder / f"{bits}-merged.ckpt.gz"
+        print(f"  as sqmpi writes it: {merged.stat().st_size / 2**20:.1f} MiB")

@@ -141,7 +141,7 @@ class Files(Case):
             ("not an sqmpi checkpoint", gzip.compress(b"my thesis, compressed\n")),
             ("header is damaged", whole[:40]),
             ("gzip it again", text.encode()),
-            ("newer sqmpi", gzip.compress(text.replace("checkpoint 1", "checkpoint 2").encode())),
+            ("newer sqmpi", gzip.compress(text.replace("checkpoint 2", "checkpoint 3").encode())),
             ("does not know", gzip.compress(text.replace("version=1", "version=9").encode())),
         ]:
             (self.folder / "c").write_bytes(content)
@@ -161,8 +161,8 @@ class Files(Case):
         (self.folder / "c").write_bytes(whole + whole)
         self.assertNotIn("warning", self.assert_counts(14, "--checkpoint", "c"))
         self.rewrite("c", self.text_of("c") + "unit 17 999999 0.000001\n")
-        self.assert_refused("unit 17", "14", "--checkpoint", "c", code=1)
-        self.assert_refused("unit 17", "status", "c", code=1)
+        self.assertIn("unit 17", self.sqmpi("status", "c", code=1)[1])
+        self.assertIn("unit 17 is settled", self.assert_counts(14, "--checkpoint", "c"))
 
     def test_an_unwritable_checkpoint(self):
         self.assert_refused("No such file", "24", "--checkpoint", "missing/c", code=74)

@@ -68,7 +68,8 @@ class Conflicts(Case):
             ("different sums", {5: 12}),
             ("one or two engaged", {2: 12, 13 + 2: 12, 26: 12, 39: 12}),
             ("less components", {4: 12, 13 + 5: 12, 26 + 2: 12, 39: 12}),
-            ("contradicts the published", {0: 12, 13: 12, 26: 12, 39 + 1: 12}),
+            ("symmetry demands", {0: 12, 13: 12, 26: 12, 39 + 1: 12}),
+            ("contradicts the published", {0: 96, 13: 96, 26: 96, 39 + 1: 96}),
             ("not whole", {0: 1}),
         ]:
             tally = [int(entry) + changes.get(i, 0) for i, entry in enumerate(unit[1].split(","))]

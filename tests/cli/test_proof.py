@@ -1,9 +1,13 @@
 """What a record run needs around the count: estimate, merge, verify and selftest."""
 
+import json
 import re
+import shlex
+import socket
 import subprocess
+from pathlib import Path
 
-from harness import BUILD, ROOT, SUPERQUEENS, Case, available_isas, published
+from harness import BUILD, ROOT, SUPERQUEENS, Case, available_isas, published, wait_until
 
 
 class Estimate(Case):
@@ -28,6 +32,28 @@ class Estimate(Case):
         self.assert_counts(18, "--checkpoint", "c")
         self.assertAlmostEqual(len(self.files()["c"]) / expected, 1, delta=0.3)
 
+    def test_it_keeps_to_its_time_and_then_gives_only_a_lower_bound(self):
+        process = self.start("estimate", "32", "-k", 10, "--max-time", "0.5s", "--json")
+        estimate = json.loads(self.finish(process, seconds=20)[0])
+        self.assertTrue(estimate["lower_bound"])
+        self.assertEqual(
+            (estimate["core_seconds_error"], estimate["projected_count_error"]), (None, None)
+        )
+        out = self.out("estimate", "20", "--max-time", "0.2s", rigged="stall")
+        self.assertRegex(out, "core-hours +at least .*\ncount +unknown")
+
+    def test_verifying_is_estimated_by_the_plain_counter(self):
+        estimate = self.json("estimate", "verify", "13", "--max-time", "1m", rigged="miscount")
+        self.assertEqual((estimate["verify"], estimate["projected_count"]), (True, "1876"))
+        self.assertAlmostEqual(estimate["unit_core_seconds"] * 64, estimate["core_seconds"], 3)
+
+    def test_the_suggested_job_is_for_the_same_problem(self):
+        problem = ["-n", 9, "--piece", "queen+zebra", "--blocked", "(1,1) (2,5)"]
+        err = self.sqmpi("estimate", *problem, "--cores", 3)[1]
+        job = r"sbatch --ntasks=3 --mem-per-cpu=\d+M --time=0:10:00 jobs/count.sbatch (.*)"
+        words = shlex.split(re.search(job, err)[1])
+        self.assertEqual(self.out(*words, "--dry-run"), self.out(*problem, "--dry-run"))
+
     def test_text_and_refusals(self):
         out = self.out("estimate", "20", "--max-time", "0s", "--cores", 256, ranks=2)
         for term in ("core-hours", "count", "memory", "checkpoint", "wall time .* 256 cores"):
@@ -44,7 +70,7 @@ class Files(Case):
         """Adds to one unit's tally, and gives its number. The file's CRC stays valid."""
         text = self.text_of(name)
         unit = self.random.choice(list(re.finditer(r"^unit (\d+) (\d+)", text, re.M)))
-        self.rewrite(name, text[: unit.start(2)] + str(int(unit[2]) + 24) + text[unit.end(2) :])
+        self.rewrite(name, text[: unit.start(2)] + str(int(unit[2]) + 96) + text[unit.end(2) :])
         return int(unit[1])
 
 
@@ -87,6 +113,39 @@ class Merge(Files):
         self.assertEqual((out, err.count(f"unit {unit} conflicts: b")), ("", 1))
         self.assertIn("1 conflicting, 1 of 64 missing", err)
         self.assert_counts(14, "--checkpoint", "m")
+
+    def test_a_dispute_outlives_merges_until_the_unit_is_counted_again(self):
+        self.shard("good", "0/1")
+        (self.folder / "bad").write_bytes(self.files()["good"])
+        self.alter("bad")
+        for output, name in [("good", "bad"), ("good", "bad"), ("copy", "good"), ("copy", "bad")]:
+            self.assertEqual(self.out("merge", "-o", output, name, code=1), "")
+        status = self.json("status", "good", code=1)
+        self.assertEqual((status["units_disputed"], status["units_confirmed"]), (1, 0))
+        self.assertIn("is settled", self.assert_counts(14, "--checkpoint", "good"))
+        for output, name in [("good", "bad"), ("copy", "good"), ("bad", "good")]:
+            self.assertEqual(self.out("merge", "-o", output, name), "5180\n")
+
+    def test_the_units_behind_a_damaged_header_are_recovered(self):
+        self.shard("a", "0/2")
+        (self.folder / "a").write_bytes(bytes(40) + self.files()["a"][40:])
+        self.assert_refused("--checkpoint NEW --max-time 0s", "14", "--checkpoint", "a")
+        self.sqmpi("13", "--checkpoint", "other", "--max-time", "0s", code=75)
+        self.assert_refused("header is damaged", "merge", "-o", "other", "a")
+        self.sqmpi("14", "--checkpoint", "new", "--max-time", "0s", code=75)
+        self.assertEqual(self.json("merge", "-o", "new", "a", code=75)["units_done"], 32)
+        self.assert_counts(14, "--checkpoint", "new")
+
+    def test_a_stopped_merge_leaves_nothing(self):
+        self.shard("a", "0/2")
+        text = self.text_of("a")
+        self.rewrite("a", text + text.splitlines(keepends=True)[-1] * 3_000_000)
+        process = self.start("merge", "-o", "m", *["a"] * 50)
+        maps = Path(f"/proc/{process.pid}/fd")
+        wait_until(lambda: any(fd.resolve().name == "a" for fd in maps.iterdir()), "reading")
+        process.terminate()
+        self.assertIn("nothing was changed", self.finish(process, 75, seconds=30)[1])
+        self.assertEqual(list(self.files()), ["a"])
 
     def test_conflict_rows_and_a_damaged_input(self):
         for index in range(2):
@@ -144,6 +203,52 @@ class Verify(Files):
             self.assertEqual(self.files(), before)
         self.assertEqual(self.json("verify", "--all", name, ranks=3, code=1)["differing"], [unit])
 
+    def test_it_resumes_shards_and_merges(self):
+        self.shard("c", "0/1")
+        before = self.files()["c"]
+        saving = ["verify", "c", "--checkpoint"]
+        slow = {"rigged": "slow", "env": {"RIGGED_SECONDS": "0.05"}}
+        self.sqmpi(*saving, "v0", "--shard", "0/2", "--max-time", "0.4s", code=75, **slow)
+        left = self.out(*saving, "v0", "--shard", "0/2", "--dry-run", "--show", "units_left")
+        self.assertEqual(int(left), 32 - self.units_done("v0"))
+        for index in range(2):
+            self.assertIn("32 of 32", self.out(*saving, f"v{index}", "--shard", f"{index}/2"))
+        self.assertEqual(self.text_of("v0").count("\nunit "), 32)
+        self.sqmpi(*saving, "sample", "--sample", 7)
+        self.assertIn("7 of 7", self.out(*saving, "sample", "--sample", 7, rigged="stall"))
+        self.assertEqual(self.files()["c"], before)
+        self.assertEqual(self.json("merge", "-o", "c", "v0")["units_verified"], 32)
+        self.assertEqual(self.json("merge", "-o", "c", "v0", "v1")["units_confirmed"], 64)
+        self.assertIn(
+            "64 units were counted twice alike, 64 of them by the plain", self.out("status", "c")
+        )
+
+    def test_one_unit_or_one_host(self):
+        self.shard("c", "0/2")
+        self.shard("d", "1/4")
+        self.rewrite("d", re.sub(r"host=\S+", "host=node7", self.text_of("d")))
+        self.sqmpi("merge", "-o", "c", "d", code=75)
+        self.assertEqual(self.json("status", "c")["hosts"], {socket.gethostname(): 32, "node7": 16})
+        self.assertIn("16 of 16", self.out("verify", "c", "--host", "node7"))
+        self.assertIn("1 of 1 ", self.out("verify", "c", "--unit", 5))
+        self.assert_refused("number 3", "verify", "c", "--unit", 3)
+        self.assert_refused("0 to 63", "verify", "c", "--unit", 64)
+        self.assert_refused("host 'node8'", "verify", "c", "--host", "node8")
+
+    def test_its_advice_mends_the_file_of_any_plan(self):
+        self.shard("c", "0/1", "14", "--method", "colours", "--double-check")
+        unit = self.alter("c")
+        for command in re.findall(r"`sqmpi (.*?)`", self.sqmpi("verify", "--all", "c", code=1)[1]):
+            self.sqmpi(*shlex.split(command.replace(" U ", f" {unit} ")), code=1)
+        self.assert_counts(14, "--checkpoint", "c")
+
+    def test_a_tuned_recount_cannot_overrule_the_plain_counter(self):
+        self.sqmpi("14", "--checkpoint", "c", rigged="tenth", code=1)
+        self.sqmpi("verify", "c", "--unit", 10, "--checkpoint", "v", code=1)
+        self.sqmpi("merge", "-o", "c", "v", code=1)
+        out, err = self.sqmpi("14", "--checkpoint", "c", rigged="tenth", code=1)
+        self.assertEqual((out, "the plain counter disagrees" in err), ("", True))
+
     def test_it_uses_no_kernel(self):
         self.shard("c", "0/2")
         self.assertIn("32 of 32", self.out("verify", "c", "--sample", 99, rigged="miscount"))
@@ -163,6 +268,9 @@ class Verify(Files):
         self.assert_refused("no finished unit", "verify", "none")
         self.assert_refused("contradict", "verify", "c", "--all", "--sample", 1)
         self.assert_refused("overwrite", "verify", "c", "-o", "c")
+        self.assert_refused("never writes", "verify", "c", "--checkpoint", "./c")
+        self.shard("other", "0/2", "14", "--double-check")
+        self.assert_refused("second plan", "verify", "c", "--checkpoint", "other")
 
 
 class Selftest(Case):

@@ -5,6 +5,7 @@ format or plan version adds its own.
 """
 
 import gzip
+import itertools
 import re
 import shutil
 
@@ -12,8 +13,8 @@ from harness import ROOT, TESTS, Case, published
 
 FOLDER = TESTS / "fixtures" / "checkpoints"
 
-# A file is named for its format and plan versions (f1p1), and one of these: a command, and its
-# result as a key of published.tsv.
+# A file is named for its format and plan versions (f1p1, or f2p1s for a second plan), and one of
+# these: a command, and its result as a key of published.tsv.
 PROBLEMS = {
     "halves-even": ("16", "A051223", 16),
     "halves-odd": ("17", "A051223", 17),
@@ -31,8 +32,7 @@ PROBLEMS = {
 
 
 def versions_in(text):
-    method, version = re.search(r"plan method=(\w+) version=(\d+)", text).groups()
-    return text.partition("\n")[0], method, version
+    return text.partition("\n")[0], re.search(r"plan (.*) units=", text)[1]
 
 
 class Released(Case):
@@ -51,19 +51,44 @@ class Released(Case):
                 result = self.json(*command.split(), "--checkpoint", f"{path.name}.ckpt.gz")
                 found = result["fundamental" if classes else "count"]
                 self.assertEqual(int(found), published(sequence)[key])
-                self.assertTrue(copy.read_bytes().startswith(path.read_bytes()))
+                self.assertIn(path.read_bytes(), copy.read_bytes())
                 self.assertTrue(self.json("status", copy)["complete"])
             seen.add(name)
         self.assertEqual(seen, set(PROBLEMS))
 
     def test_todays_versions_have_fixtures(self):
         kept = {versions_in(gzip.decompress(p.read_bytes()).decode()) for p in FOLDER.iterdir()}
-        for method in ("halves", "colours", "backtrack"):
-            self.sqmpi("12", "--method", method, "--checkpoint", method)
-            self.assertIn(versions_in(self.text_of(method)), kept)
+        methods = [path.name for path in (ROOT / "src" / "method").iterdir() if path.is_dir()]
+        for method, flags in itertools.product(methods, ([], ["--double-check"])):
+            name = f"{method}{len(flags)}"
+            self.sqmpi("12", "--piece", "queen", "--method", method, *flags, "--checkpoint", name)
+            self.assertIn(versions_in(self.text_of(name)), kept)
 
     def test_the_plan_of_a_large_board_is_unchanged(self):
         finished = ROOT / "results" / "sqmpi-superqueen-24.ckpt.gz"
         self.sqmpi("24", "--shard", f"{self.random.randrange(32768)}/32768", "--checkpoint", "c")
         result = self.json("merge", "-o", "both", finished, "c")
         self.assertEqual((result["confirmed"], result["published"]), (2, "agrees"))
+        self.assertEqual((result["units_confirmed"], result["digest"]), (2, "6062af872cc559b8"))
+
+    def test_old_and_new_files_merge_and_verify_together(self):
+        old = FOLDER / "f1p1-halves-even.ckpt.gz"
+        self.sqmpi("16", "--shard", "1/3", "--checkpoint", "new")
+        self.sqmpi("merge", "-o", "both", old, "new", code=75)
+        self.assertEqual(self.json("status", "both")["hosts"]["unknown"], 32)
+        self.assertIn("32 of 32", self.out("verify", "both", "--host", "unknown"))
+        (self.folder / "joined").write_bytes(old.read_bytes() + self.files()["new"])
+        for name in ("both", "joined"):
+            self.assertNotIn("warning", self.assert_counts(16, "--checkpoint", name))
+
+    def test_a_finished_file_of_format_1_is_left_as_it_is(self):
+        shutil.copy(ROOT / "results" / "sqmpi-superqueen-24.ckpt.gz", self.folder)
+        before = self.files()
+        self.assert_counts(24)
+        self.assertEqual(self.files(), before)
+
+    def test_new_shards_take_the_method_of_those_begun(self):
+        shutil.copy(FOLDER / "f1p1-halves-queens.ckpt.gz", self.folder / "9-of-12.ckpt.gz")
+        shard = ["14", "--piece", "queen", "--shard", "10/12", "--checkpoint"]
+        self.assertEqual(self.json(*shard, "10-of-12.ckpt.gz")["method"], "halves")
+        self.assertNotEqual(self.json(*shard, "unrelated.ckpt.gz")["method"], "halves")

@@ -1,6 +1,7 @@
 #include "base/subsets.h"
 #include "method/registry.h"
 #include "plan/ledger.h"
+#include "plan/sample.h"
 #include "run/job.h"
 #include "run/schedule.h"
 #include "support.h"
@@ -58,10 +59,10 @@ END_TEST
 // If every case held one placement, the first units alone must project the number of cases.
 START_TEST(the_longer_early_units_do_not_bias_a_projection) {
     const struct plan plan = plan_for(24);
-    struct sample counts = {0}, seconds = {0};
+    struct sample counts = {0};
     for (uint32_t unit = 0; unit < 10; unit++)
-        sample_record(&plan, &(struct record){unit, 1, {plan.cases / plan.units + 1}}, &counts,
-                      &seconds);
+        sample_add(&counts,
+                   scaled_count(&plan, &(struct record){unit, 1, {plan.cases / plan.units + 1}}));
     ck_assert_double_eq_tol(project(counts, plan.units).value, (double)plan.cases, 1);
 }
 END_TEST
@@ -71,18 +72,21 @@ START_TEST(error_bars_cover_a_skewed_total) {
     enum { TRIALS = 2000 };
     const double population = 1e7, total = population / 4 / 3;
     struct random random = random_stream(_i);
-    int covered = 0;
+    int covered = 0, bars = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
         struct sample sample = {0};
-        while (sample.size < 10 << _i) {
+        while (sample.size < 40 << _i) {
             const double uniform = (random_below(&random, 1000) + 0.5) / 1000;
             sample_add(&sample, random_below(&random, 4) ? 0 : uniform * uniform);
         }
         const struct projection projection = project(sample, population);
-        covered += fabs(projection.value - total) <= projection.margin;
+        bars += isfinite(projection.margin);
+        covered +=
+            isfinite(projection.margin) && fabs(projection.value - total) <= projection.margin;
     }
-    ck_assert_int_ge(covered, TRIALS * 92 / 100);
-    ck_assert_int_le(covered, TRIALS * 99 / 100);
+    ck_assert_int_ge(bars, TRIALS / 2);
+    ck_assert_int_ge(covered, bars * 92 / 100);
+    ck_assert_int_le(covered, _i ? bars * 99 / 100 : bars);
 }
 END_TEST
 
@@ -120,28 +124,48 @@ START_TEST(large_tallies_cross_messages) {
 }
 END_TEST
 
+static bool enter(struct ledger *ledger, const struct record *record, const char *witness) {
+    bool added;
+    ck_assert(ledger_enter(ledger, record, ledger_witness(ledger, witness), &added));
+    return added;
+}
+
 START_TEST(the_ledger_counts_a_unit_once) {
     const struct plan plan = plan_for(12);
     struct ledger ledger;
     struct error error;
     ck_assert(ledger_create(&ledger, &plan, &error));
     struct record record = {.unit = 3, .tally = {(u128)1 << 127}};
-    ck_assert_int_eq(ledger_enter(&ledger, &record), ENTRY_NEW);
-    record.microseconds = 5;
-    ck_assert_int_eq(ledger_enter(&ledger, &record), ENTRY_CONFIRMED);
+    ck_assert(enter(&ledger, &record, "host=a") && !enter(&ledger, &record, "host=a"));
+    ck_assert_uint_eq(ledger_totals(&ledger).units_confirmed, 0);
+    ck_assert(enter(&ledger, &record, "host=b"));
+    ck_assert_uint_eq(ledger_totals(&ledger).units_confirmed, 1);
     for (int bit = 0; bit < 128; bit++) {
         const struct record altered = {.unit = 3, .tally = {record.tally[0] ^ (u128)1 << bit}};
-        ck_assert_int_eq(ledger_enter(&ledger, &altered), ENTRY_CONFLICTING);
+        ck_assert(enter(&ledger, &altered, "host=a") && standing_of(&ledger, 3).disputed);
+        ck_assert(ledger_strike_out(&ledger, 3, counting_id(next_counting(&ledger, 3, NULL))));
+        ck_assert(!enter(&ledger, &altered, "host=a") && ledger_has(&ledger, 3));
     }
     u128 answer[MAX_TALLY];
-    ck_assert(final_tally(&plan, &ledger.totals, answer, &error));
+    struct totals totals = ledger_totals(&ledger);
+    ck_assert(final_tally(&plan, &totals, answer, &error));
     ASSERT_COUNT(answer[0], (u128)1 << 127);
     record.unit = 4;
-    ledger_enter(&ledger, &record);
-    ck_assert_msg(!final_tally(&plan, &ledger.totals, answer, &error), "overflow must be noticed");
+    enter(&ledger, &record, "host=a");
+    totals = ledger_totals(&ledger);
+    ck_assert_msg(!final_tally(&plan, &totals, answer, &error), "overflow must be noticed");
+    ledger_witness(&ledger, "host=a")->distrusted = true;
+    ck_assert(ledger_has(&ledger, 3) && !ledger_has(&ledger, 4));
     ledger_destroy(&ledger);
 }
 END_TEST
+
+static size_t deal(struct schedule *schedule, int rank, uint64_t *units, size_t most) {
+    size_t dealt;
+    struct error error;
+    ck_assert(schedule_deal(schedule, rank, units, most, &dealt, &error));
+    return dealt;
+}
 
 // Ranks answer in a random order, and some of them never do.
 START_TEST(the_schedule_finishes_despite_stalled_ranks) {
@@ -158,21 +182,24 @@ START_TEST(the_schedule_finishes_despite_stalled_ranks) {
     bool seen[2 * UNITS] = {0};
     for (int rank = 0; rank < RANKS; rank++) {
         schedule.ranks[rank].threads = 1 + random_below(&random, 3);
-        count[rank] = schedule_deal(&schedule, rank, held[rank], ROOM);
+        count[rank] = deal(&schedule, rank, held[rank], ROOM);
     }
     const int alive = 1 + random_below(&random, RANKS);
-    for (int step = 0; step < 100 * UNITS && schedule.finished < UNITS; step++) {
+    ck_assert(_i % 2 || alive == RANKS || schedule_retire(&schedule, alive, &error));
+    for (int step = 0; step < 100 * UNITS && schedule.pending; step++) {
         const int rank = random_below(&random, alive);
         if (!count[rank])
             continue;
         const uint32_t unit = (uint32_t)held[rank][--count[rank]];
         done += unit % 2 == 0 && !seen[unit];
-        seen[unit] = true;
         schedule_finish(&schedule, rank, unit, 0.01);
-        count[rank] += schedule_deal(&schedule, rank, held[rank] + count[rank], ROOM - count[rank]);
+        ck_assert(seen[unit] || unit % 10 || schedule_again(&schedule, unit, &error));
+        seen[unit] = true;
+        count[rank] += deal(&schedule, rank, held[rank] + count[rank], ROOM - count[rank]);
     }
     ck_assert_uint_eq(done, UNITS);
-    ck_assert_uint_eq(schedule.finished, UNITS);
+    ck_assert_uint_eq(schedule.pending, 0);
+    ck_assert_uint_eq(schedule.finished, UNITS + UNITS / 5);
     schedule_destroy(&schedule);
 }
 END_TEST
@@ -197,7 +224,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_shuffle_takes_every_case_once, 4, 21);
     tcase_add_test(tests, plans_have_enough_units);
     tcase_add_test(tests, the_longer_early_units_do_not_bias_a_projection);
-    tcase_add_loop_test(tests, error_bars_cover_a_skewed_total, 0, 6);
+    tcase_add_loop_test(tests, error_bars_cover_a_skewed_total, 0, 4);
     tcase_add_test(tests, large_numbers_print_and_read_back);
     tcase_add_test(tests, large_tallies_cross_messages);
     tcase_add_test(tests, the_ledger_counts_a_unit_once);

@@ -22,6 +22,9 @@ bool check_conflicts_problem(const struct options *options, struct error *error)
         return FAIL(error, EXIT_USAGE,
                     "conflicts needs N pieces on the plain board: they are what wrapping such a "
                     "solution makes");
+    if (options->given || options->blocked)
+        return FAIL(error, EXIT_USAGE,
+                    "conflicts needs an empty board, with no square given or blocked");
 
     return true;
 }
@@ -33,7 +36,7 @@ bool conflicts_command(struct cli *cli, struct error *error) {
         !read_range(cli, 0, &range, error) ||
         !check_counting_options(cli, range, &conflicts_question, error))
         return false;
-    if (range.first == 0 && !print_row_0(cli, error))
+    if (range.first == 0 && !options->dry_run && !print_row_0(cli, error))
         return false;
     range.first += range.first == 0;
     return count_range(cli, range, &conflicts_question, error);

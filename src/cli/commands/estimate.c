@@ -1,5 +1,5 @@
 // sqmpi estimate
-#include "base/clock.h"
+
 #include "checkpoint/format.h"
 #include "cli/counting.h"
 #include "method/registry.h"
@@ -14,7 +14,7 @@
 static const double USUAL_SECONDS = 10;
 
 // Measured on real checkpoints.
-static const double PACKED_SHARE = 0.42, BYTES_PER_SAVE = 70, BYTES_OF_HEADER = 280;
+static const double PACKED_SHARE = 0.42, BYTES_PER_SAVE = 130, BYTES_OF_HEADER = 300;
 
 struct estimate {
     struct job job;
@@ -22,18 +22,23 @@ struct estimate {
     double cores, wall_seconds, checkpoint_bytes;
 };
 
+static uint64_t worker_memory(const struct job *job) {
+    return counter_of(job->plan.scheme.method, job->plain)->memory_needed(&job->plan.problem);
+}
+
 static void forecast(struct estimate *estimate, const struct options *options) {
     const struct plan *const plan = &estimate->job.plan;
     const double unit_seconds = estimate->trial.core_seconds.value / plan->units;
     estimate->cores = options->cores ? options->cores : estimate->trial.threads;
     estimate->wall_seconds = unit_seconds * ceil(plan->units / estimate->cores);
 
-    struct record typical = {.unit = plan->units / 2,
-                             .microseconds = (uint64_t)fmin(1e6 * unit_seconds, 1e15)};
+    struct file_entry typical = {
+        ENTRY_RECORD, .record = {.unit = plan->units / 2,
+                                 .microseconds = (uint64_t)fmin(1e6 * unit_seconds, 1e15)}};
     for (int i = 0; i < plan->width; i++)
-        typical.tally[i] = (u128)estimate->trial.mean_tally[i];
+        typical.record.tally[i] = (u128)estimate->trial.mean_tally[i];
     char line[LONGEST_RECORD];
-    const double text = (double)format_record(plan, &typical, line) * plan->units;
+    const double text = (double)format_entry(plan, &typical, line) * plan->units;
     const double saves = fmin(plan->units, ceil(estimate->wall_seconds / options->save_every));
     estimate->checkpoint_bytes = BYTES_OF_HEADER + PACKED_SHARE * text + BYTES_PER_SAVE * saves;
 }
@@ -42,11 +47,13 @@ static bool print_json(struct cli *cli, const struct estimate *estimate, struct 
     const struct plan *const plan = &estimate->job.plan;
     const struct trial *const trial = &estimate->trial;
     struct json json = {0};
-    describe_problem_in_json(&plan->problem, &json);
+    describe_plan_in_json(plan, &json);
+    json_flag(&json, "verify", estimate->job.plain);
+    json_flag(&json, "lower_bound", trial->cut_short);
+    json_real(&json, "unit_core_seconds", trial->core_seconds.value / plan->units);
     json_flag(&json, "complete", false);
     json_integer(&json, "units_done", 0);
-    json_integer(&json, "units_total", plan->units);
-    json_text(&json, "method", plan->scheme.method->name);
+
     json_text(&json, "isa", isa_name(estimate->job.isa));
     json_real(&json, "core_seconds", trial->core_seconds.value);
     json_real(&json, "core_seconds_error", trial->core_seconds.margin);
@@ -54,8 +61,7 @@ static bool print_json(struct cli *cli, const struct estimate *estimate, struct 
     json_estimate(&json, "projected_count_error", trial->count.margin);
     json_integer(&json, "cases_sampled", trial->sampled);
     json_integer(&json, "cases_total", trial->population);
-    json_integer(&json, "worker_memory_bytes",
-                 plan->scheme.method->tuned->memory_needed(&plan->problem));
+    json_integer(&json, "worker_memory_bytes", worker_memory(&estimate->job));
     json_integer(&json, "checkpoint_bytes", (uint64_t)estimate->checkpoint_bytes);
     json_integer(&json, "cores", (uint64_t)estimate->cores);
     json_real(&json, "wall_seconds", estimate->wall_seconds);
@@ -69,28 +75,89 @@ static bool print_text(struct cli *cli, const struct estimate *estimate, struct 
                                      trial->core_seconds.margin / 3600};
     char text[1024] = "";
     APPEND(text, "problem     %s\n", describe_problem(&plan->problem).text);
-    APPEND(text, "method      %s on %s, in %" PRIu32 " units of about %s\n",
-           plan->scheme.method->name, isa_name(estimate->job.isa), plan->units,
-           describe_seconds(trial->core_seconds.value / plan->units).text);
+    const char *const about = trial->cut_short ? "at least" : "about";
+    APPEND(text, "method      %s%s on %s, in %" PRIu32 " units of %s %s\n",
+           plan->scheme.method->name,
+           plan->scheme.variant == VARIANT_SECOND ? "'s second plan" : "",
+           estimate->job.plain ? "its plain counter" : isa_name(estimate->job.isa), plan->units,
+           about, describe_seconds(trial->core_seconds.value / plan->units).text);
     APPEND(text, "sample      %" PRIu32 " of %" PRIu32 " cases\n", trial->sampled,
            trial->population);
-    APPEND(text, "core-hours  %s\n", describe_projection(hours).text);
-    APPEND(text, "count       about %s\n", describe_projection(trial->count).text);
+    if (trial->cut_short) {
+        APPEND(text, "core-hours  at least %.5g, since the longest cases did not finish\n",
+               hours.value);
+        APPEND(text, "count       unknown\n");
+    } else {
+        APPEND(text, "core-hours  %s\n", describe_projection(hours).text);
+        APPEND(text, "count       about %s\n", describe_projection(trial->count).text);
+    }
     APPEND(text, "memory      up to about %s per worker\n",
-           describe_bytes((double)plan->scheme.method->tuned->memory_needed(&plan->problem)).text);
+           describe_bytes((double)worker_memory(&estimate->job)).text);
     APPEND(text, "checkpoint  about %s\n", describe_bytes(estimate->checkpoint_bytes).text);
-    APPEND(text, "wall time   about %s on %.0f core%s like this machine's\n",
+    APPEND(text, "wall time   %s %s on %.0f core%s like this machine's\n", about,
            describe_seconds(estimate->wall_seconds).text, estimate->cores,
            estimate->cores > 1 ? "s" : "");
     return emit(cli, error, "%s", text);
 }
 
-static bool choose_job(struct cli *cli, struct job *job, struct error *error) {
-    struct options *const options = &cli->options;
-    const bool conflicts = options->operand_count && strcmp(options->operands[0], "conflicts") == 0;
-    if (conflicts) // the list ends in a NULL
+static bool take_operand(struct options *options, const char *word) {
+    const bool found = options->operand_count && strcmp(options->operands[0], word) == 0;
+    if (found) // the list ends in a NULL
         memmove(options->operands, options->operands + 1,
                 (size_t)options->operand_count-- * sizeof(char *));
+    return found;
+}
+
+static void append_job_arguments(const struct cli *cli, const struct job *job, char *command,
+                                 size_t size) {
+    const struct options *const options = &cli->options;
+    const struct problem *const problem = &job->plan.problem;
+    if (job->plain) {
+        append_text(command, size, " verify --all %s", checkpoint_name(options, problem).text);
+        return;
+    }
+    append_text(command, size, "%s -n %d", wants_conflicts(problem) ? " conflicts" : "",
+                problem->n);
+    if (options->piece_given)
+        append_text(command, size, " --piece %s", piece_name(problem->piece).text);
+    if (problem->board != BOARD_FLAT)
+        append_text(command, size, " --board %s", board_name(problem->board));
+    if (options->pieces >= 0)
+        append_text(command, size, " -k %d", options->pieces);
+    if (options->method)
+        append_text(command, size, " --method %s", options->method->name);
+    if (options->double_check)
+        append_text(command, size, " --double-check");
+    const char *const squares[][2] = {{"--given", options->given}, {"--blocked", options->blocked}};
+    for (int i = 0; i < 4; i++)
+        if (squares[i / 2][1])
+            append_shell_word(command, size, squares[i / 2][i % 2]);
+}
+
+// A job that runs out of time requeues itself, so a day is asked for at most.
+static void suggest_job(const struct cli *cli, const struct estimate *estimate) {
+    enum { MOST_MINUTES = 24 * 60, SPARE_MINUTES = 10, MOST_TASKS = 4096, MPI_MEBIBYTES = 128 };
+    const struct trial *const trial = &estimate->trial;
+    const double minutes = 1.5 * trial->core_seconds.value / 60; // for a slower machine
+    int tasks = cli->options.cores ? cli->options.cores : 1;
+    while (!cli->options.cores && tasks < MOST_TASKS && minutes / tasks > MOST_MINUTES / 2.0)
+        tasks *= 2;
+    const int limit =
+        (int)fmin(trial->cut_short ? MOST_MINUTES : minutes / tasks + SPARE_MINUTES, MOST_MINUTES);
+    char command[15000] = "";
+    APPEND(command,
+           "sbatch --ntasks=%d --mem-per-cpu=%" PRIu64 "M --time=%d:%02d:00 jobs/count.sbatch",
+           tasks,
+           (worker_memory(&estimate->job) >> 20) + MPI_MEBIBYTES + (estimate->job.plan.units >> 13),
+           limit / 60, limit % 60);
+    append_job_arguments(cli, &estimate->job, command, sizeof command);
+    say("on Slurm: %s", command);
+}
+
+static bool choose_job(struct cli *cli, struct job *job, struct error *error) {
+    struct options *const options = &cli->options;
+    const bool verify = take_operand(options, "verify");
+    const bool conflicts = take_operand(options, "conflicts");
     int n;
     if ((conflicts && !check_conflicts_problem(options, error)) || !read_size(cli, &n, error))
         return false;
@@ -104,6 +171,7 @@ static bool choose_job(struct cli *cli, struct job *job, struct error *error) {
         .plan = make_plan(&problem,
                           newest_scheme(method ? method : fastest_method(&problem),
                                         options->double_check ? VARIANT_SECOND : VARIANT_FIRST)),
+        .plain = verify,
         .isa = kernel->isa,
         .threads = options->threads};
     if (!job->threads && cli->link->launched)
@@ -119,10 +187,12 @@ bool estimate_command(struct cli *cli, struct error *error) {
     if (!check_output(cli, NULL, error))
         return false;
     const double seconds = options->max_time < 0 ? USUAL_SECONDS : options->max_time;
-    if (!run_trial(&estimate.job, wall_seconds() + seconds, &estimate.trial, error))
+    if (!run_trial(&estimate.job, cli->started + seconds, &estimate.trial, error))
         return false;
     forecast(&estimate, options);
     if (!options->quiet && !(estimate.trial.count.margin <= estimate.trial.count.value / 5))
         say("the sample is small; a longer --max-time narrows the error bars");
+    if (!options->quiet)
+        suggest_job(cli, &estimate);
     return (options->json ? print_json : print_text)(cli, &estimate, error);
 }

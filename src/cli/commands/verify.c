@@ -1,133 +1,167 @@
 // sqmpi verify
+#include "proof/verify.h"
 #include "base/clock.h"
-#include "checkpoint/format.h"
-#include "checkpoint/reader.h"
+#include "checkpoint/contents.h"
 #include "cli/counting.h"
 #include "run/signals.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { USUAL_SAMPLE = 4, MOST_IN_JSON = 1000 };
+enum { USUAL_SAMPLE = 4, MOST_IN_JSON = 1000, SEEDS = 1000000000 };
 
-enum finding { UNSEEN, AGREES, DIFFERS };
-
-struct audit {
-    struct cli *cli;
+struct verification {
     const char *path;
-    struct ledger ledger;
-    uint64_t seed;
-    uint32_t *units;   // the sample
-    uint8_t *findings; // by unit
-    uint32_t wanted, checked, differing;
+    struct contents original;
+    struct totals totals; // of that
+    struct selection selection;
+    struct bytes units;
+    uint32_t eligible;
+    struct run_outcome outcome;
+    struct ledger recomputed;
+    uint32_t checked, differing;
+    uint32_t first_differing[MOST_IN_JSON];
 };
 
-// The first steps of a Fisher-Yates shuffle of the finished units.
-static bool draw_sample(struct audit *audit, struct error *error) {
-    const struct options *const options = &audit->cli->options;
-    const uint32_t done = audit->ledger.totals.units_done;
-    if (!done)
-        return FAIL(error, EXIT_USAGE, "%s has no finished unit to verify", audit->path);
-    audit->units = calloc(done, sizeof *audit->units);
-    audit->findings = calloc(audit->ledger.plan.units, sizeof *audit->findings);
-    if (!audit->units || !audit->findings)
-        return FAIL_MEMORY(error);
-    for (uint32_t unit = 0, at = 0; at < done; unit++)
-        if (ledger_has(&audit->ledger, unit))
-            audit->units[at++] = unit;
-    const uint32_t asked = options->sample ? (uint32_t)options->sample : USUAL_SAMPLE;
-    audit->wanted = options->all || asked > done ? done : asked;
-    audit->seed = options->seed >= 0 ? (uint64_t)options->seed
-                                     : scramble((uint64_t)(wall_seconds() * 1e9)) % 1000000000;
-    for (uint32_t at = 0; audit->wanted < done && at < audit->wanted; at++) {
-        uint32_t *const drawn =
-            audit->units + at + scramble(scramble(audit->seed) + at) % (done - at);
-        const uint32_t unit = *drawn;
-        *drawn = audit->units[at];
-        audit->units[at] = unit;
+// A run that may be resumed, or is one of several shards, must draw the same sample every time.
+static uint64_t choose_seed(const struct options *options, const struct totals *totals) {
+    if (options->seed >= 0)
+        return (uint64_t)options->seed;
+    return (options->checkpoint || options->shard.count || options->dry_run
+                ? totals->digest
+                : scramble((uint64_t)(wall_seconds() * 1e9))) %
+           SEEDS;
+}
+
+static bool choose_units(const struct options *options, struct verification *job,
+                         struct error *error) {
+    const struct ledger *const ledger = &job->original.ledger;
+    const bool narrowed = options->unit >= 0 || options->host || options->shard.count;
+    job->totals = ledger_totals(ledger);
+    job->selection = (struct selection){options->unit, options->host,
+                                        options->sample            ? (uint32_t)options->sample
+                                        : options->all || narrowed ? 0
+                                                                   : USUAL_SAMPLE,
+                                        choose_seed(options, &job->totals),
+                                        options->shard.count ? options->shard : EVERY_UNIT};
+    if (options->unit >= 0 && (uint32_t)options->unit >= ledger->plan.units)
+        return FAIL(error, EXIT_USAGE, "the units of %s are 0 to %" PRIu32 ", not %d", job->path,
+                    ledger->plan.units - 1, options->unit);
+    if (!select_units(ledger, job->selection, &job->units, &job->eligible, error))
+        return false;
+    if (job->eligible)
+        return true;
+    set_error(error, EXIT_USAGE, "%s has no finished unit to verify", job->path);
+    if (options->unit >= 0)
+        APPEND(error->message, " with the number %d", options->unit);
+    if (options->host)
+        APPEND(error->message, " from host '%s'; `sqmpi status` names its hosts",
+               excerpt(options->host).text);
+    return false;
+}
+
+static bool print_difference(struct cli *cli, const struct ledger *recomputed, uint32_t unit,
+                             struct error *error) {
+    struct record record;
+    recall_record(recomputed, unit, standing_of(recomputed, unit).first, &record);
+    char tally[LONGEST_RECORD] = "";
+    for (int i = 0; i < recomputed->plan.width; i++)
+        APPEND(tally, "%s%s", i ? "," : "", decimal(record.tally[i]).digits);
+    return emit(cli, error, "unit %" PRIu32 " differs: its tally recomputes as %s\n", unit, tally);
+}
+
+static int ascending(const void *a, const void *b) {
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+static bool compare_units(struct cli *cli, struct verification *job, struct error *error) {
+    uint32_t *const units = job->units.buffer.data;
+    const size_t count = job->units.size / sizeof *units;
+    qsort(units, count, sizeof *units, ascending);
+    for (size_t i = 0; i < count; i++) {
+        const enum finding finding = finding_for(&job->original.ledger, &job->recomputed, units[i]);
+        job->checked += finding != UNCHECKED;
+        if (finding != DIFFERS)
+            continue;
+        if (job->differing++ < MOST_IN_JSON)
+            job->first_differing[job->differing - 1] = units[i];
+        if (!cli->options.json && !print_difference(cli, &job->recomputed, units[i], error))
+            return false;
     }
     return true;
 }
 
-static bool on_record(void *context, const struct record *record, struct error *error) {
-    struct audit *const audit = context;
-    uint8_t *const finding = &audit->findings[record->unit];
-    audit->checked += *finding == UNSEEN;
-    if (*finding == DIFFERS)
-        return true;
-    *finding = ledger_compare(&audit->ledger, record) == ENTRY_CONFIRMED ? AGREES : DIFFERS;
-    audit->differing += *finding == DIFFERS;
-    if (*finding == AGREES || audit->cli->options.json)
-        return true;
-    char tally[LONGEST_RECORD] = "";
-    for (int i = 0; i < audit->ledger.plan.width; i++)
-        APPEND(tally, "%s%s", i ? "," : "", decimal(record->tally[i]).digits);
-    erase_bar(&audit->cli->messenger);
-    return emit(audit->cli, error, "unit %" PRIu32 " differs: its tally recomputes as %s\n",
-                record->unit, tally);
-}
-
-static bool on_tick(void *context, const struct muster *muster, struct error *error) {
-    (void)error;
-    const struct audit *const audit = context;
-    report_progress(audit->cli->link->reporter, muster->finished, audit->wanted);
-    return true;
-}
-
-static bool print_json(const struct audit *audit, struct error *error) {
-    const struct plan *const plan = &audit->ledger.plan;
+static bool print_json(struct cli *cli, const struct verification *job, struct error *error) {
     struct json json = {0};
-    describe_problem_in_json(&plan->problem, &json);
-    json_text(&json, "method", plan->scheme.method->name);
-    json_integer(&json, "units_done", audit->ledger.totals.units_done);
-    json_integer(&json, "units_total", plan->units);
-    json_integer(&json, "seed", audit->seed);
-    json_integer(&json, "units_sampled", audit->wanted);
-    json_integer(&json, "units_checked", audit->checked);
-    json_integer(&json, "units_differing", audit->differing);
-    uint32_t differing[MOST_IN_JSON];
-    int listed = 0;
-    for (uint32_t unit = 0; unit < plan->units && listed < MOST_IN_JSON; unit++)
-        if (audit->findings[unit] == DIFFERS)
-            differing[listed++] = unit;
-    json_integers(&json, "differing", differing, listed);
-    return emit_json(audit->cli, &json, error);
+    describe_plan_in_json(&job->original.ledger.plan, &json);
+    json_integer(&json, "units_done", job->totals.units_done);
+    json_integer(&json, "seed", job->selection.seed);
+    json_integer(&json, "units_sampled", job->outcome.share_units);
+    json_integer(&json, "units_checked", job->checked);
+    json_integer(&json, "units_differing", job->differing);
+    json_integers(&json, "differing", job->first_differing,
+                  job->differing < MOST_IN_JSON ? (int)job->differing : MOST_IN_JSON);
+    if (job->outcome.saved)
+        json_text(&json, "checkpoint", job->outcome.checkpoint.text);
+    return emit_json(cli, &json, error);
 }
 
-static bool print_text(const struct audit *audit, struct error *error) {
+static bool print_text(struct cli *cli, const struct verification *job, struct error *error) {
     char sample[64] = "";
-    if (audit->wanted < audit->ledger.totals.units_done)
-        APPEND(sample, ", drawn with --seed %" PRIu64, audit->seed);
-    return emit(
-        audit->cli, error,
-        "%" PRIu32 " of %" PRIu32 " recomputed units agree, out of %" PRIu32 " finished%s\n",
-        audit->checked - audit->differing, audit->checked, audit->ledger.totals.units_done, sample);
+    if (job->selection.sample && job->selection.sample < job->eligible)
+        APPEND(sample, ", drawn with --seed %" PRIu64, job->selection.seed);
+    return emit(cli, error,
+                "%" PRIu32 " of %" PRIu32 " recomputed units agree, out of %" PRIu32
+                " finished%s\n",
+                job->checked - job->differing, job->checked, job->totals.units_done, sample);
 }
 
-static bool recompute(struct audit *audit, struct error *error) {
-    struct cli *const cli = audit->cli;
-    const struct assignment assignment = {
-        .job = {.plan = audit->ledger.plan, .plain = true, .threads = cli->options.threads},
-        .units = audit->units,
-        .unit_count = audit->wanted,
-        .deadline = deadline(cli),
-        .context = audit,
-        .on_record = on_record,
-        .on_tick = on_tick};
-    struct ending ending;
+// The checkpoint chooses the method and the plan, so these commands need name neither.
+static bool advise_repair(const struct verification *job, struct error *error) {
+    const struct path recomputed =
+        job->outcome.saved ? job->outcome.checkpoint : name_with_suffix(job->path, "-verified");
+    char file[4 * PATH_MAX] = "", other[4 * PATH_MAX] = "", first[10 * PATH_MAX] = "";
+    append_shell_word(file, sizeof file, job->path);
+    append_shell_word(other, sizeof other, recomputed.text);
+    if (!job->outcome.saved)
+        APPEND(
+            first,
+            "for each unit U that differs, run `sqmpi verify %s --unit U --checkpoint %s`; then ",
+            file, other);
+    say("do not trust %s. To mend it: %srun `sqmpi merge -o %s %s`, and resume the count with "
+        "`--checkpoint %s`",
+        job->path, first, file, other, file);
+    return FAIL_SILENTLY(error, EXIT_DISAGREEMENT);
+}
 
-    const bool ran = run_master(cli->link, &assignment, &ending, error);
-    report_progress(cli->link->reporter, 0, 0);
-    if (!ran || !(cli->options.json ? print_json : print_text)(audit, error))
+static bool recompute(struct cli *cli, struct verification *job, struct error *error) {
+    const struct options *const options = &cli->options;
+    const struct run_outcome *const outcome = &job->outcome;
+    struct run_request request = request_from_options(cli);
+    request.problem = job->original.ledger.plan.problem;
+    request.inherited = job->original.ledger.plan.scheme;
+    request.plain = true;
+    request.units = job->units.buffer.data;
+    request.unit_count = job->units.size / sizeof *request.units;
+    request.checkpoint = options->checkpoint;
+    request.keep = &job->recomputed;
+    if (!run_count(cli->link, &request, &job->outcome, error))
         return false;
-    if (audit->differing)
-        return FAIL(error, EXIT_DISAGREEMENT,
-                    "do not trust %s. To replace unit U, count --shard U/%" PRIu32
-                    " into a new file, merge the two, and resume the merged file",
-                    audit->path, audit->ledger.plan.units);
-    return audit->checked == audit->wanted ||
-           FAIL(error, EXIT_UNFINISHED, "stopped by %s with %" PRIu32 " of %" PRIu32 " recomputed",
-                ending.stopped_by, audit->checked, audit->wanted);
+    if (options->dry_run)
+        return print_dry_run(cli, outcome,
+                             options->checkpoint ? options->checkpoint
+                                                 : name_with_suffix(job->path, "-verified").text,
+                             outcome->share_units - outcome->share_done, error);
+    if (!compare_units(cli, job, error) ||
+        !(options->json ? print_json : print_text)(cli, job, error))
+        return false;
+    if (job->differing)
+        return advise_repair(job, error);
+    if (outcome->share_done == outcome->share_units)
+        return true;
+    tell_how_to_resume(cli, outcome);
+    return FAIL_SILENTLY(error, EXIT_UNFINISHED);
 }
 
 bool verify_command(struct cli *cli, struct error *error) {
@@ -136,15 +170,18 @@ bool verify_command(struct cli *cli, struct error *error) {
         return FAIL(error, EXIT_USAGE, "verify takes one checkpoint: sqmpi verify FILE");
     if (options->all && options->sample)
         return FAIL(error, EXIT_USAGE, "--sample and --all contradict each other");
-    struct contents contents;
-    if (!check_output(cli, options->operands[0], error) ||
-        !inspect_checkpoint(options->operands[0], cli->link->reporter, &contents, error))
-        return false;
-    struct audit audit = {.cli = cli, .path = options->operands[0], .ledger = contents.ledger};
+    struct verification job = {.path = options->operands[0],
+                               .original.reporter = cli->link->reporter};
+    if (options->checkpoint && same_file(options->checkpoint, job.path))
+        return FAIL(error, EXIT_USAGE,
+                    "verify never writes %s; give --checkpoint another name, and merge it in later",
+                    job.path);
     const bool ok =
-        draw_sample(&audit, error) && stop_on_signals(error) && recompute(&audit, error);
-    ledger_destroy(&audit.ledger);
-    free(audit.units);
-    free(audit.findings);
+        check_output(cli, job.path, error) && check_output(cli, options->checkpoint, error) &&
+        add_file(&job.original, job.path, NULL, error) && choose_units(options, &job, error) &&
+        stop_on_signals(error) && recompute(cli, &job, error);
+    contents_destroy(&job.original);
+    ledger_destroy(&job.recomputed);
+    buffer_free(&job.units.buffer);
     return ok;
 }

@@ -1,0 +1,193 @@
+#include "checkpoint/contents.h"
+
+#include "checkpoint/reader.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct reading {
+    struct contents *contents;
+    struct checkpoint *copy, *own; // either may be NULL
+    const struct witness *witness;
+};
+
+void contents_destroy(struct contents *contents) {
+    ledger_destroy(&contents->ledger);
+    tdestroy(contents->notes, free);
+    contents->notes = NULL;
+}
+
+static int by_text(const void *a, const void *b) { return strcmp(a, b); }
+
+// False when memory is short.
+static bool take_note(struct contents *contents, const char *note, bool *is_new) {
+    *is_new = !tfind(note, &contents->notes, by_text);
+    if (!*is_new)
+        return true;
+    char *const kept = strdup(note);
+    if (!kept || !tsearch(kept, &contents->notes, by_text)) {
+        free(kept);
+        return false;
+    }
+    const struct shard shard = shard_of_note(note), last = contents->last_shard;
+    contents->several_shares |=
+        shard.count == 1 ||
+        (last.count && (last.index != shard.index || last.count != shard.count));
+    contents->last_shard = shard.count > 1 ? shard : last;
+    contents->runs++;
+    contents->last_run[0] = '\0';
+    APPEND(contents->last_run, "%s", note);
+    return true;
+}
+
+// False when memory is short.
+static bool enter(struct reading *reading, const struct file_entry *entry, bool *is_new) {
+    struct ledger *const ledger = &reading->contents->ledger;
+    if (entry->kind == ENTRY_RECORD)
+        return ledger_enter(ledger, &entry->record, reading->witness, is_new);
+    if (entry->kind == ENTRY_NOTE)
+        return take_note(reading->contents, entry->text, is_new);
+    if (entry->kind == ENTRY_STRIKE) {
+        *is_new = ledger_strike_out(ledger, entry->record.unit, entry->id);
+        return true;
+    }
+    struct witness *const witness = ledger_witness(ledger, entry->text);
+    if (!witness)
+        return false;
+    *is_new = entry->kind == ENTRY_DISTRUST && !witness->distrusted;
+    witness->distrusted |= *is_new;
+    reading->witness = entry->kind == ENTRY_WITNESS ? witness : reading->witness;
+    return true;
+}
+
+static bool take_entry(void *context, const struct file_entry *entry, struct error *error) {
+    struct reading *const reading = context;
+    struct contents *const contents = reading->contents;
+    const bool is_record = entry->kind == ENTRY_RECORD;
+    bool is_new;
+    if (!enter(reading, entry, &is_new))
+        return FAIL_MEMORY(error);
+    contents->copied |= is_new && reading->copy;
+    if (is_new && reading->copy &&
+        !checkpoint_add(reading->copy, entry, is_record ? reading->witness : NULL, error))
+        return false;
+    return !is_record || !contents->on_record ||
+           contents->on_record(contents->context, entry->record.unit, error);
+}
+
+static bool keep_member(void *reading, off_t start, off_t end, struct error *error) {
+    return store_keep(&((struct reading *)reading)->own->store, start, end, error);
+}
+
+static bool take_plan(struct contents *contents, const struct plan *plan, const char *name,
+                      struct error *error) {
+    const struct plan *const known = &contents->ledger.plan;
+    const char *const source = contents->plan_source.text;
+    if (!has_plan(contents)) {
+        APPEND(contents->plan_source.text, "%s", name);
+        return ledger_create(&contents->ledger, plan, error);
+    }
+    if (!same_problem(&plan->problem, &known->problem))
+        return FAIL(error, EXIT_USAGE, "%s belongs to another problem: it counts %s, and %s %s",
+                    name, describe_problem(&plan->problem).text, source,
+                    describe_problem(&known->problem).text);
+    return same_plan(plan, known) ||
+           FAIL(error, EXIT_USAGE, "%s is by %s and %s by %s, so their units differ", name,
+                describe_scheme(plan->scheme).text, source, describe_scheme(known->scheme).text);
+}
+
+bool load_own_file(struct contents *contents, struct checkpoint *checkpoint, struct error *error) {
+    struct store *const store = &checkpoint->store;
+    if (store->fd < 0 || store->seen.st_size == 0)
+        return true;
+    struct reading reading = {.contents = contents, .own = checkpoint};
+    const struct checkpoint_visitor visitor = {&reading, take_entry, keep_member};
+    struct plan plan;
+    struct damage damage;
+    int format;
+    if (!read_checkpoint_header(store->fd, store->name.text, &plan, &format, NULL, error) ||
+        !take_plan(contents, &plan, store->name.text, error) ||
+        !checkpoint_begin(checkpoint, &plan, format == FORMAT_VERSION, error) ||
+        !scan_checkpoint(store->fd, store->name.text, &plan, &visitor, &damage, error))
+        return false;
+    if (format == FORMAT_VERSION && (off_t)store->image.size == store->seen.st_size)
+        store->stored = store->image.size;
+    contents->damaged |= damage.torn_tail || damage.stretches;
+    warn_of_damage(contents->reporter, store->name.text, &damage);
+    return true;
+}
+
+static bool add_open_file(struct contents *contents, int fd, const char *path,
+                          struct checkpoint *copy, struct error *error) {
+    struct plan plan;
+    int format;
+    bool headless;
+    if (read_checkpoint_header(fd, path, &plan, &format, &headless, error)) {
+        if (!take_plan(contents, &plan, path, error))
+            return false;
+    } else if (!headless || !has_plan(contents)) {
+        return false;
+    }
+    if (copy && !copy->store.image.size &&
+        !checkpoint_begin(copy, &contents->ledger.plan, false, error))
+        return false;
+    struct reading reading = {.contents = contents, .copy = copy};
+    const struct checkpoint_visitor visitor = {&reading, take_entry, NULL};
+    const bool live = checkpoint_in_use(fd);
+    struct damage damage;
+    // If nothing in a headless file belongs here, the refusal of its header stands.
+    if (!scan_checkpoint(fd, path, &contents->ledger.plan, &visitor, &damage, error) ||
+        !damage.any_own)
+        return false;
+    damage.torn_tail &= !live; // it may be saving at this moment
+    contents->live |= live;
+    contents->live_workers += live ? last_workers(contents) : 0;
+    warn_of_damage(contents->reporter, path, &damage);
+    return true;
+}
+
+bool add_file(struct contents *contents, const char *path, struct checkpoint *copy,
+              struct error *error) {
+    const int fd = open_to_read(path, error);
+    if (fd < 0)
+        return false;
+    const bool ok = add_open_file(contents, fd, path, copy, error);
+    close(fd);
+    return ok;
+}
+
+uint32_t last_workers(const struct contents *contents) {
+    const int workers = number_field(contents->last_run, "workers", 1 << 24);
+    return workers > 0 ? (uint32_t)workers : 1;
+}
+
+bool is_shard_done(const struct ledger *ledger, struct shard shard) {
+    uint64_t unit = shard.index;
+    while (unit < ledger->plan.units && ledger_has(ledger, (uint32_t)unit))
+        unit += shard.count;
+    return unit >= ledger->plan.units;
+}
+
+bool add_files(struct contents *contents, const char *const *paths, size_t count,
+               struct checkpoint *copy, size_t *current, struct error *error) {
+    bool *const sound = calloc(count + 1, sizeof *sound);
+    bool ok = sound || FAIL_MEMORY(error);
+    for (int round = 0; round < 2; round++)
+        for (size_t i = 0; ok && i < count; i++) {
+            struct plan plan;
+            struct stat status;
+            sound[i] |= round == 0 && peek_at_plan(paths[i], &plan);
+            if (sound[i] == round ||
+                (stat(paths[i], &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0))
+                continue;
+            if (current)
+                *current = i;
+            ok = add_file(contents, paths[i], copy, error);
+        }
+    free(sound);
+    return ok &&
+           (has_plan(contents) || FAIL(error, EXIT_USAGE, "%s is empty: no run has saved to it yet",
+                                       count == 1 ? paths[0] : "every file"));
+}

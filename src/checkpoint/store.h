@@ -1,0 +1,45 @@
+// Keeps a block of bytes on disk under a name, whatever happens to the file meanwhile.
+//
+// The block only grows, and all of it stays in memory. A save normally appends what is new. But it
+// first makes sure that the name still leads to the file that it wrote, and that nobody else has
+// written to it. If not, it writes the whole block again.
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/files.h"
+
+#include <sys/stat.h>
+
+struct store {
+    struct path name; // it changes if another's file takes it
+    const struct reporter *reporter;
+    struct bytes image;
+    size_t stored;    // the file is so much of the image; zero if it must be written anew
+    int fd;           // -1 while there is no file; locked unless it is read-only
+    int read_only;    // the errno that refused writing, or zero
+    struct stat seen; // when this last read or wrote the file
+};
+
+// Opens and locks the file if there is one, and changes nothing. `in_use` says whether it failed
+// because another job holds it. Close it even after a failure.
+bool store_open(struct store *store, const char *name, const struct reporter *reporter,
+                bool *in_use, struct error *error);
+
+// Adds a part of the open file to the image.
+bool store_keep(struct store *store, off_t start, off_t end, struct error *error);
+
+enum save {
+    SAVE_OR_YIELD, // if another's file has taken the name, fail: the name is in use
+    SAVE_ANYWHERE, // in that case, move to the first free rescue name
+    SAVE_LAST,     // the same, and compare every byte of the file first
+};
+
+// A failure forgets nothing, and leaves the file as it was.
+bool store_save(struct store *store, enum save how, struct error *error);
+
+// Where a run saves once another's file has taken its name, for `number` from 1.
+struct path rescue_name(const char *name, int number);
+
+// Some file systems report a full quota only here. `error` may be NULL.
+bool store_close(struct store *store, struct error *error);
