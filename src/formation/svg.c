@@ -8,6 +8,9 @@
 // In pixels. Within a board, a square is the unit.
 enum { SQUARE = 20, SMALLEST_SQUARE = 4, MARGIN = 16, CAPTION = 16, LETTER = 7, WIDEST = 880 };
 
+// A board that is wider is shrunk to be seen whole, so its pieces get a halo.
+enum { WIDEST_BOARD = WIDEST / SMALLEST_SQUARE };
+
 enum { BOARDS_HELD = 1024, BYTES_HELD = 64 << 20 };
 
 #define INK "#1c1c1c"
@@ -109,6 +112,10 @@ static void draw_contents(FILE *out, struct picture picture) {
     for (int i = 0; i < squares_held(picture.formation); i++) {
         const struct square at = picture.formation->squares[i];
         const bool given = at.row < MAX_N && board->given[at.row];
+        if (board->n > WIDEST_BOARD)
+            put(out, "<circle cx=\"%d.5\" cy=\"%d.5\" r=\"%d\" fill=\"%s\" opacity=\".4\"/>",
+                at.column, at.row, (attacked[i] ? 3 : 1) * board->n / WIDEST_BOARD,
+                attacked[i] ? RIVALRY : INK);
         put(out, "<use xlink:href=\"#piece\" x=\"%d\" y=\"%d\"%s/>", at.column, at.row,
             attacked[i] ? " fill=\"" RIVALRY "\""
             : given     ? " fill=\"" GIVEN "\""
