@@ -61,12 +61,8 @@ static bool mark(void *context, const struct formation *formation, struct error 
     struct marking *const marking = context;
     if (marking->placements++)
         return FAIL(error, EXIT_USAGE, "a second placement starts; the file must hold just one");
-    if (formation->pieces > MOST_SQUARES)
-        return FAIL(error, EXIT_USAGE, "it may name %d squares at most", MOST_SQUARES);
     marking->notation = formation->notation;
-    for (int i = 0; i < formation->pieces; i++)
-        marking->rows[formation->squares[i].row] |= bit_at_64(formation->squares[i].column);
-    return true;
+    return mark_rows(formation, marking->rows, error);
 }
 
 static bool mark_from_file(const char *path, int n, struct marking *marking, struct error *error) {
@@ -90,7 +86,8 @@ static bool read_marks(const char *value, const char *option, int n, struct mark
     return (value[0] == '@'
                 ? mark_from_file(value + 1, n, marking, &cause)
                 : read_typed_squares(value, n, &typed, &cause) && mark(marking, &typed, &cause)) ||
-           FAIL(error, cause.code, "%s: %s", option, cause.message);
+           FAIL(error, cause.code, "%s: %s%s", option, cause.message,
+                value[0] != '@' && access(value, F_OK) == 0 ? "; a file is written @FILE" : "");
 }
 
 // The squares must suit every board of a range, so that it does not fail half way.

@@ -20,3 +20,11 @@ bool check_marks(const struct problem *problem, enum notation notation, struct e
                 "%d pieces are given, and only %d are to be placed, the given ones included",
                 given.pieces, problem->pieces);
 }
+
+bool mark_rows(const struct formation *squares, uint64_t rows[MAX_N], struct error *error) {
+    if (squares->pieces > MOST_SQUARES)
+        return FAIL(error, EXIT_USAGE, "it may name %d squares at most", MOST_SQUARES);
+    for (int i = 0; i < squares->pieces; i++)
+        rows[squares->squares[i].row] |= bit_at_64(squares->squares[i].column);
+    return true;
+}

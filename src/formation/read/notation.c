@@ -273,8 +273,7 @@ bool read_typed_squares(const char *text, int size, struct formation *formation,
     for (int way = 0; way < 6 && !read; way++)
         read = read_items(text, items[way / 2], way % 2, &list);
     if (!read)
-        return FAIL(error, EXIT_USAGE,
-                    "cannot read '%s' as squares like '(1,3) (9,12)' or 'c1 l9', or as @FILE",
+        return FAIL(error, EXIT_USAGE, "cannot read '%s' as squares like '(1,3) (9,12)' or 'c1 l9'",
                     excerpt(text).text);
     const struct extent extent = extent_of(&list.formation, true);
     if (extent.least == 0 || extent.greatest > size)
