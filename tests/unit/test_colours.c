@@ -205,6 +205,21 @@ START_TEST(large_unblocked_cases_have_their_pinned_tallies) {
 }
 END_TEST
 
+START_TEST(a_rehearsal_is_never_empty) {
+    for (int kind = 0; kind < 8; kind++) {
+        struct problem problem = usual_problem(_i, kind & 1 ? QUEEN : SUPERQUEEN);
+        problem.question = kind & 2 ? &conflicts_question : &count_question;
+        const struct scheme scheme = PLAN(kind / 4);
+        const uint64_t index = colours_method.rehearsal(&problem, scheme);
+        u128 expected[MAX_TALLY];
+        count_plainly(scheme, &problem, index, expected);
+        ck_assert_uint_ge((uint64_t)tally_count(&problem, expected), GREATEST_WEIGHT);
+        if (kind == _i % 8)
+            assert_tuned_case(scheme, &problem, index, expected);
+    }
+}
+END_TEST
+
 static uint64_t meaning(const struct problem *problem, struct scheme scheme, uint64_t index) {
     (void)scheme;
     return rows_on_even_columns(problem->n, index);
@@ -217,6 +232,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, released_plans_are_unchanged);
     tcase_add_loop_test(tests, large_unblocked_cases_have_their_pinned_tallies, 0,
                         LOOP_STRIDE > 1 ? 1 : sizeof pinned / sizeof *pinned);
+    ADD_LONG_LOOP(tests, a_rehearsal_is_never_empty, 22, COLOURS_MAX_N + 1);
     ADD_LONG_LOOP(tests, planes_agree_with_the_plain_counter, 23, 29);
     tcase_add_loop_test(tests, the_weights_of_eight_images_add_up_to_eight, 0, 20);
     tcase_add_loop_test(tests, the_plans_rarely_weigh_the_same_image, 12, 14);

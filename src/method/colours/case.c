@@ -3,36 +3,22 @@
 #include "method/colours/case.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
-static uint32_t every_other_bit(uint32_t bits) {
-    uint32_t picked = 0;
-    for (int j = 0; j < COLOURS_MAX_N / 2; j++)
-        picked |= has_bit(bits, 2 * j) << j;
-    return picked;
-}
-
-// How far a row is from all of a set of rows.
-static int remoteness(int row, uint32_t rows) {
-    int sum = 0;
-    for (; rows; rows &= rows - 1)
-        sum += abs(lowest_index(rows) - row);
-    return sum;
-}
-
-// Rows on even columns come first, since their columns are known. Rows amid the colour's others
-// attack the most, so they come next.
+// Rows on even columns come first, since their columns are known, and each kind by remoteness.
 static void choose_rows(struct colours *colours, uint32_t x, int colour) {
     const uint32_t board = low_bits(colours->problem->n);
-    const uint32_t own = (x ^ (colour == LIGHT ? 0xAAAAAAAA : 0x55555555)) & board;
     struct colour_rows *const rows = &colours->rows[colour];
-    uint32_t sorted[COLOURS_MAX_N]; // the order's key, above the row
+    int own[COLOURS_MAX_N];
     rows->count = 0;
-    for (uint32_t rest = own; rest; rest &= rest - 1) {
-        const int row = lowest_index(rest);
+    for (uint32_t rest = (x ^ (colour == LIGHT ? 0xAAAAAAAA : 0x55555555)) & board; rest;
+         rest &= rest - 1)
+        own[rows->count++] = lowest_index(rest);
+    uint32_t sorted[COLOURS_MAX_N]; // the order's key, above the row
+    for (int r = 0; r < rows->count; r++) {
         const uint32_t entry =
-            has_bit(~x, row) << 16 | (uint32_t)(remoteness(row, own) * COLOURS_MAX_N + row);
-        int at = rows->count++;
+            has_bit(~x, own[r]) << 16 |
+            (uint32_t)(remoteness(own[r], own, rows->count) * COLOURS_MAX_N + own[r]);
+        int at = r;
         for (; at > 0 && sorted[at - 1] > entry; at--)
             sorted[at] = sorted[at - 1];
         sorted[at] = entry;
@@ -97,15 +83,25 @@ void start_colour_batch(struct colours *colours, size_t first, size_t end) {
     }
 }
 
+// The even columns that are blocked in all the rows where a colour could take them.
+static uint32_t barred_columns(const struct colours *colours, uint32_t x, int colour) {
+    uint32_t barred = UINT32_MAX;
+    for (uint32_t rows = x & 0x55555555U << colour; rows; rows &= rows - 1)
+        barred &= (uint32_t)colours->problem->blocked[lowest_index(rows)];
+    return every_other_bit(barred) & low_bits(colours->evens);
+}
+
 bool start_colour_case(struct colours *colours, uint64_t index) {
     const uint32_t x = rows_on_even_columns(colours->problem->n, index);
     colours->x_even = every_other_bit(x);
     colours->x_odd = every_other_bit(x >> 1);
     const uint32_t *const ys = colours->even_sets.start + bit_count(colours->x_even);
+    const uint32_t barred[2] = {barred_columns(colours, x, LIGHT),
+                                barred_columns(colours, x, DARK)};
     colours->y_count = 0;
     for (uint32_t i = ys[0]; i < ys[1]; i++) {
-        colours->y[colours->y_count] = colours->even_sets.by_size[i];
-        colours->y_count += has_weight(colours, colours->even_sets.by_size[i]);
+        const uint32_t y = colours->y[colours->y_count] = colours->even_sets.by_size[i];
+        colours->y_count += !(y & barred[LIGHT]) && !(~y & barred[DARK]) && has_weight(colours, y);
     }
     if (!colours->y_count)
         return false;
@@ -140,7 +136,7 @@ void prepare_colour_cases(struct colours *colours) {
     colours->evens = (problem->n + 1) / 2;
     colours->odds = problem->n / 2;
     // Small boards need several Y to fill the vectors. More would outgrow the cache.
-    const uint32_t slots = bit_at(needs_placements(problem) ? 12 : 13) >> colours->odds;
+    const uint32_t slots = bit_at(needs_placements(problem) ? 12 : LABEL_BITS + 1) >> colours->odds;
     colours->slots = slots ? (int)least_of(slots, MAX_SLOTS) : 1;
     list_patterns(&colours->even_sets, colours->evens);
     list_patterns(&colours->odd_sets, colours->odds);

@@ -7,7 +7,7 @@
 #include "method/colours/colours.h"
 #include "method/colours/loops/loops.h"
 
-enum { LIGHT, DARK, PATTERNS = 1 << 16 };
+enum { LIGHT, DARK, PATTERNS = 1 << 16, BATCH_COUNTS = 1 << LABEL_BITS };
 
 // The sets of so many columns out of the even, or the odd, ones.
 struct patterns {
@@ -38,9 +38,13 @@ struct colours {
     // A batch of its Y.
     struct colour_batch batches[2];
     uint32_t weight[PATTERNS]; // by group: from 1, by slot, then by place in `z`
-    uint32_t by_label[PATTERNS];
     uint16_t group_of[PATTERNS];
     bool seen[PATTERNS]; // by group
+
+    // For counting queens. The arrays are by slot, then by place in `z`.
+    struct tally_search *search;
+    uint16_t tally_labels[BATCH_COUNTS];
+    uint32_t counts[2][BATCH_COUNTS];
 };
 
 // Builds the tables that serve every case of the problem.
@@ -54,11 +58,6 @@ void start_colour_batch(struct colours *colours, size_t first, size_t end);
 
 static inline bool needs_placements(const struct problem *problem) {
     return has_leap(problem->piece) || wants_conflicts(problem);
-}
-
-static inline bool search_batch(struct colours *colours, int colour, struct colour_sink *sink) {
-    return colours->loops->search_colour(&colours->workspace, &colours->rows[colour],
-                                         &colours->batches[colour], sink);
 }
 
 static inline uint16_t even_columns_of(const struct colours *colours, int colour, size_t y) {

@@ -41,6 +41,7 @@ const struct method colours_method = {
     .merit = merit,
     .size = size,
     .known_answers = known_answers,
+    .rehearsal = colours_rehearsal,
     .tuned = &colours_tuned,
     .plain = &colours_plain,
 };

@@ -15,5 +15,10 @@ static inline uint32_t rows_on_even_columns(int n, uint64_t index) {
     return nth_subset(n, (n + 1) / 2, index);
 }
 
+// Blocks all but about `percent` of the squares, always the same ones.
+void scatter_blocks(struct problem *problem, int percent);
+
+uint64_t colours_rehearsal(struct problem *problem, struct scheme scheme);
+
 extern const struct method colours_method;
 extern const struct counter colours_tuned, colours_plain;

@@ -5,8 +5,10 @@
 #include <assert.h>
 #include <string.h>
 
-_Static_assert(MAX_PART_ROWS == 6 && 720 * 720 <= UINT32_MAX / GREATEST_WEIGHT,
-               "a count from planes, times its weight, fits 32 bits");
+_Static_assert(MAX_PART_ROWS == 6 && 720 * 720 < 1 << COUNT_BITS, "planes give small counts too");
+_Static_assert(GREATEST_WEIGHT <= UINT32_MAX >> COUNT_BITS &&
+                   GREATEST_WEIGHT * BATCH_COUNTS <= UINT64_MAX >> 2 * COUNT_BITS,
+               "a weighed count fits 32 bits, and a batch's solutions 64");
 
 // By measurement. Planes gain where the colour is sparse on the board, so that many pairs of parts
 // fit; and laying them costs as much as searching a few Y.
@@ -32,10 +34,8 @@ static void split_rows(const struct colour_rows *rows, struct colour_rows parts[
 
 static bool list_parts(struct colours *colours, const struct colour_rows *rows,
                        const struct colour_batch *batch, const uint16_t *group_of) {
-    colours->lists[0].size = 0;
-    return colours->loops->search_colour(
-        &colours->workspace, rows, batch,
-        &(struct colour_sink){.list = &colours->lists[0], .group_of = group_of});
+    return colours->loops->search_colour(&colours->workspace, rows, batch, group_of,
+                                         &colours->lists[0]);
 }
 
 static bool lay_planes(struct colours *colours, int colour) {
@@ -61,88 +61,83 @@ static bool count_planes(struct colours *colours, int colour, size_t first, size
                                         batch.slots);
 }
 
-static const uint32_t *counts_of(const struct colour_planes *planes, size_t slot) {
-    return (const uint32_t *)planes->counts.data + slot * planes->lanes;
+// The planes have the batch from `first_slot` on.
+static void read_planes(struct colours *colours, int colour, size_t first_slot) {
+    const struct colour_planes *const planes = &colours->planes[colour];
+    const uint32_t *const lane_of = planes->lane_of.data;
+    const size_t z_count = colours->z_count;
+    for (size_t slot = 0; slot < (size_t)colours->batches[colour].slots; slot++) {
+        const uint32_t *const by_lane =
+            (const uint32_t *)planes->counts.data + (first_slot + slot) * planes->lanes;
+        uint32_t *const by_z = colours->counts[colour] + slot * z_count;
+        for (size_t i = 0; i < z_count; i++)
+            by_z[i] = by_lane[lane_of[i]];
+    }
 }
 
-// Sets `by_label` to a colour's histogram times the weights. `planes` is NULL if it must be
-// searched, and else has the batch from `first_slot` on.
-static bool weigh_colour(struct colours *colours, int colour, const struct colour_planes *planes,
-                         size_t first_slot) {
-    const size_t slots = (size_t)colours->batches[colour].slots, z_count = colours->z_count;
-    struct colour_sink sink = {.histogram = colours->by_label};
-    if (!planes) {
-        memset(colours->by_label, 0, (slots << colours->odds) * sizeof *colours->by_label);
-        if (!search_batch(colours, colour, &sink))
-            return false;
-    }
-    const uint16_t *const z = colours->z;
-    uint64_t placements = 0;
-    uint32_t all_counts = 0;
-    for (size_t slot = 0; slot < slots; slot++) {
-        uint32_t *const by_z = colours->by_label + (slot << colours->odds);
-        const uint32_t *const weight = colours->weight + 1 + slot * z_count;
-        if (planes) {
-            const uint32_t *const counts = counts_of(planes, first_slot + slot);
-            const uint32_t *const lane_of = planes->lane_of.data;
-            for (size_t i = 0; i < z_count; i++)
-                by_z[z[i]] = counts[lane_of[i]] * weight[i];
-        } else {
-            for (size_t i = 0; i < z_count; i++) {
-                placements += by_z[z[i]];
-                all_counts |= by_z[z[i]];
-                by_z[z[i]] *= weight[i];
-            }
-        }
-    }
-    // No entry wrapped while it was counted, nor when it was weighed. They are some thousands.
-    assert(placements == sink.sum && all_counts <= UINT32_MAX / GREATEST_WEIGHT);
-    return true;
+// The size of Z is known, so a label can leave out the last odd column.
+static uint16_t tally_label(const struct colours *colours, size_t slot, uint32_t z) {
+    return (uint16_t)(slot << (colours->odds - 1) | (z & low_bits(colours->odds - 1)));
 }
 
-// Adds the entry of `by_label` for each placement of the other colour.
-static bool sum_colour(struct colours *colours, int colour, const struct colour_planes *planes,
-                       size_t first_slot, u128 *tally) {
-    struct colour_sink sink = {.worth = colours->by_label};
-    if (!planes && !search_batch(colours, colour, &sink))
-        return false;
-    for (size_t slot = 0; planes && slot < (size_t)colours->batches[colour].slots; slot++) {
-        const uint32_t *const by_z = colours->by_label + (slot << colours->odds);
-        const uint32_t *const counts = counts_of(planes, first_slot + slot);
-        const uint32_t *const lane_of = planes->lane_of.data;
-        for (size_t i = 0; i < colours->z_count; i++)
-            sink.sum += (uint64_t)by_z[colours->z[i]] * counts[lane_of[i]];
+static void search_batch(struct colours *colours, int colour) {
+    const struct colour_rows *const rows = &colours->rows[colour];
+    const struct colour_batch *const batch = &colours->batches[colour];
+    if (rows->count == 0) { // the case has one Y and one Z
+        colours->counts[colour][0] = 1;
+        return;
     }
-    *tally += sink.sum;
-    return true;
+    struct row_sets sets = {.evens = colours->planes[colour].parts[0].count,
+                            .odds = colours->planes[colour].parts[1].count,
+                            .sets = 1,
+                            .span = 16,
+                            .label_mask = tally_label(colours, 0, UINT16_MAX)};
+    memcpy(sets.row, rows->row, sizeof rows->row);
+    plan_stages(colours->search, &sets);
+    struct search_roots roots = {.slots = batch->slots,
+                                 .label_count = (size_t)batch->slots << (colours->odds - 1)};
+    for (int slot = 0; slot < batch->slots; slot++) {
+        roots.labels[slot] = tally_label(colours, (size_t)slot, first_label(colours, colour));
+        for (int r = 0; r < rows->count; r++)
+            roots.open[slot][r] =
+                rows->open[r] & (rows->parity[r] ? UINT16_MAX : batch->even_columns[slot]);
+    }
+    colours->loops->tally_colour(colours->search, &roots);
+    colours->loops->read_tally(colours->search, 0, colours->tally_labels,
+                               (size_t)batch->slots * colours->z_count, colours->counts[colour]);
 }
 
 bool multiply_colour_histograms(struct colours *colours, u128 *tally) {
-    const struct colour_planes *planes[2] = {NULL, NULL};
+    const size_t slots = (size_t)colours->slots, z_count = colours->z_count;
+    assert(slots * z_count <= BATCH_COUNTS);
+    for (size_t slot = 0; slot < slots; slot++)
+        for (size_t i = 0; i < z_count; i++)
+            colours->tally_labels[slot * z_count + i] = tally_label(colours, slot, colours->z[i]);
+    bool by_planes[2];
     for (int colour = LIGHT; colour <= DARK; colour++) {
         split_rows(&colours->rows[colour], colours->planes[colour].parts);
-        if (planes_pay(colours, colours->planes[colour].parts))
-            planes[colour] = &colours->planes[colour];
-        if (planes[colour] && !lay_planes(colours, colour))
+        by_planes[colour] = planes_pay(colours, colours->planes[colour].parts);
+        if (by_planes[colour] && !lay_planes(colours, colour))
             return false;
     }
-    // A search should read a histogram rather than add to one. If both colours are searched, the
-    // one with more rows has fewer placements to add.
-    const int large = colours->rows[DARK].count > colours->rows[LIGHT].count;
-    const int first = planes[!large] ? !large : large;
     for (size_t from = 0; from < colours->y_count; from += MAX_SLOTS) {
         const size_t end =
             colours->y_count - from < MAX_SLOTS ? colours->y_count : from + MAX_SLOTS;
         for (int colour = LIGHT; colour <= DARK; colour++)
-            if (planes[colour] && !count_planes(colours, colour, from, end))
+            if (by_planes[colour] && !count_planes(colours, colour, from, end))
                 return false;
-        for (size_t at = from; at < end; at += (size_t)colours->slots) {
+        for (size_t at = from; at < end; at += slots) {
             if (atomic_load(colours->workspace.cancel))
                 return true;
             start_colour_batch(colours, at, end);
-            if (!weigh_colour(colours, first, planes[first], at - from) ||
-                !sum_colour(colours, !first, planes[!first], at - from, tally))
-                return false;
+            for (int colour = LIGHT; colour <= DARK; colour++)
+                if (by_planes[colour])
+                    read_planes(colours, colour, at - from);
+                else
+                    search_batch(colours, colour);
+            *tally += colours->loops->weigh_counts(colours->weight + 1, colours->counts[LIGHT],
+                                                   colours->counts[DARK],
+                                                   (size_t)colours->batches[LIGHT].slots * z_count);
         }
     }
     return true;

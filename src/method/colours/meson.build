@@ -4,6 +4,8 @@ sources += files(
   'histograms.c',
   'pairs.c',
   'plain.c',
+  'rehearsal.c',
+  'stages.c',
   'tuned.c',
 )
 hot_loops += files(
@@ -12,4 +14,5 @@ hot_loops += files(
   'loops/pair_colours.c',
   'loops/search_colour.c',
   'loops/table.c',
+  'loops/tally_colour.c',
 )

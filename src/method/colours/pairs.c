@@ -4,10 +4,9 @@
 #include <string.h>
 
 static bool list_placements(struct colours *colours, int colour) {
-    colours->lists[colour].size = 0;
-    return search_batch(
-        colours, colour,
-        &(struct colour_sink){.list = &colours->lists[colour], .group_of = colours->group_of});
+    return colours->loops->search_colour(&colours->workspace, &colours->rows[colour],
+                                         &colours->batches[colour], colours->group_of,
+                                         &colours->lists[colour]);
 }
 
 // A label names a Y and a Z, but few of the 16-bit values are possible labels. This gives each one

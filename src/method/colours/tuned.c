@@ -18,8 +18,15 @@ static bool add_case(void *state, uint64_t index, u128 *tally) {
 
 static void *create(const struct counter_setup *setup) {
     struct colours *const colours = calloc(1, sizeof *colours);
-    if (!colours)
+    struct tally_search *const search = allocate_aligned(sizeof *search);
+    if (!colours || !search) {
+        free(colours);
+        free(search);
         return NULL;
+    }
+    colours->search = search;
+    search->cancel = setup->cancel;
+    search->head_start = setup->stress ? STRESSED_HEAD_START : 0;
     colours->problem = setup->problem;
     colours->loops = colours_loops_by_kernel[setup->kernel->id];
     colours->second_plan = setup->scheme.variant == VARIANT_SECOND;
@@ -42,6 +49,7 @@ static void destroy(void *state) {
     }
     buffer_free(&colours->workspace.group_starts);
     buffer_free(&colours->workspace.by_group);
+    free(colours->search);
     free(colours->workspace.levels);
     free(colours->workspace.plane_tables);
     free(colours->workspace.pairer);

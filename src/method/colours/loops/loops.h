@@ -7,14 +7,13 @@
 #include "base/bits.h"
 #include "base/buffer.h"
 #include "base/u128.h"
+#include "method/colours/loops/tally.h"
 
 #include <stdatomic.h>
 
 enum {
-    COLOUR_MAX_ROWS = 32,
     ROWS_PER_PATH = 4, // a path field holds j for this many rows, four bits each
     MAX_PATHS = COLOUR_MAX_ROWS / ROWS_PER_PATH,
-    MAX_SLOTS = 32,
     MAX_PART_ROWS = 6, // on either parity of column, for a colour to be counted by planes
 };
 
@@ -36,15 +35,6 @@ struct colour_batch {
 struct placement_list {
     size_t size;
     struct buffer labels, paths[MAX_PATHS]; // of uint16_t
-};
-
-// What becomes of each placement. Exactly one of the first three is not NULL.
-struct colour_sink {
-    uint32_t *histogram;         // its label's entry goes up by one, and so does `sum`
-    const uint32_t *worth;       // its label's entry is added to `sum`
-    struct placement_list *list; // it is appended, labelled with its group, unless that is zero
-    const uint16_t *group_of;    // by label; if NULL, the label is the group
-    u128 sum;
 };
 
 // A light and a dark placement make a solution when their labels are equal.
@@ -79,8 +69,11 @@ struct colours_workspace {
 
 // All return false when memory is short. Once cancelled, their results mean nothing.
 
+// Replaces the list with the placements, each labelled with its group, unless that is zero. If
+// `group_of` is NULL, the label is the group.
 typedef bool search_colour_fn(struct colours_workspace *workspace, const struct colour_rows *rows,
-                              const struct colour_batch *batch, struct colour_sink *sink);
+                              const struct colour_batch *batch, const uint16_t *group_of,
+                              struct placement_list *list);
 
 // Takes every placement of the rows on odd columns. Its group is its Z's place, from 1.
 typedef bool lay_planes_fn(struct colours_workspace *workspace, struct colour_planes *planes,
@@ -94,7 +87,14 @@ typedef bool count_planes_fn(struct colours_workspace *workspace, struct colour_
 typedef bool pair_colours_fn(struct colours_workspace *workspace,
                              const struct colour_pairing *pairing, u128 *tally);
 
+// The sum of the three arrays' products.
+typedef uint64_t weigh_counts_fn(const uint32_t *weights, const uint32_t *light,
+                                 const uint32_t *dark, size_t count);
+
 struct colours_loops {
+    tally_colour_fn *tally_colour;
+    read_tally_fn *read_tally;
+    weigh_counts_fn *weigh_counts;
     search_colour_fn *search_colour;
     lay_planes_fn *lay_planes;
     count_planes_fn *count_planes;

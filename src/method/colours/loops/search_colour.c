@@ -1,4 +1,4 @@
-// Finds every placement of one colour's queens.
+// Lists every placement of one colour's queens.
 //
 // A recursive search spends its time on mispredicted branches. This one keeps a stack of waiting
 // nodes for each depth, and takes a vector of them a step: each lane places a queen on its lowest
@@ -20,9 +20,7 @@ enum {
     ROOM = BATCH + BATCH / 2 + PAD,
 };
 
-// Multiplying a queen's bit by these gives what it attacks in a later row: the low half of one
-// product is its column and its diagonal to the right, the high half of the other its left one.
-struct attack {
+struct attack_lanes {
     shorts rightward, leftward;
 };
 
@@ -35,15 +33,16 @@ enum {
 };
 
 struct level {
-    struct attack attacks[COLOUR_MAX_ROWS]; // by how many rows later in the search
-    shorts flips_label;                     // all ones in a row whose queen is in an odd column
+    struct attack_lanes attacks[COLOUR_MAX_ROWS]; // by how many rows later in the search
+    shorts flips_label; // all ones in a row whose queen is in an odd column
     uint16_t nodes[FIELDS_END];
     size_t size;
 };
 
 struct colour_levels {
     struct colour_rows rows;
-    struct colour_sink *sink;
+    struct placement_list *list;
+    const uint16_t *group_of;
     const atomic_bool *cancel;
     bool out_of_memory;
     struct level at[COLOUR_MAX_ROWS + 1]; // by queens placed; the last has whole placements
@@ -88,7 +87,7 @@ ALWAYS_INLINE void move_paths(const uint16_t *node, uint16_t *born, uint16_t *ke
 }
 
 // Gives each node from `from` on one more child. `rows` is how many they still have to fill.
-ALWAYS_INLINE void step(struct level *level, int depth, size_t from, int rows, bool with_paths) {
+ALWAYS_INLINE void step(struct level *level, int depth, size_t from, int rows) {
     uint16_t *const end = level->nodes + level->size;
     uint16_t *kept = level->nodes + from, *born = level[1].nodes + level[1].size;
     shorts_store(end + OPEN, shorts_splat(0));
@@ -105,8 +104,7 @@ ALWAYS_INLINE void step(struct level *level, int depth, size_t from, int rows, b
 #pragma GCC unroll 8
         for (int r = 1; r < rows; r++)
             shorts_pack(born + OPEN + (r - 1) * ROOM, move.child[r], move.alive);
-        if (with_paths)
-            move_paths(node, born, kept, depth, &move);
+        move_paths(node, born, kept, depth, &move);
         born += move.alive.count;
         kept += move.more.count;
     }
@@ -114,50 +112,21 @@ ALWAYS_INLINE void step(struct level *level, int depth, size_t from, int rows, b
     level[1].size = (size_t)(born - level[1].nodes);
 }
 
-// The last row's nodes all have a child, so without paths the children need no packing.
-static void last_step(struct level *level, size_t from) {
-    uint16_t *const end = level->nodes + level->size;
-    uint16_t *kept = level->nodes + from, *born = level[1].nodes + level[1].size;
-    const shorts flips = level->flips_label;
-    level[1].size += level->size - from;
-    shorts_store(end + OPEN, shorts_splat(0));
-    for (const uint16_t *node = kept; node < end; node += SHORT_LANES, born += SHORT_LANES) {
-        const shorts label = shorts_load(node + LABEL), open = shorts_load(node + OPEN);
-        const shorts others = (shorts)(open & (open - 1));
-        const struct short_choice more = shorts_nonzero(others);
-        shorts_store(born + LABEL, label ^ ((open ^ others) & flips));
-        shorts_pack(kept + LABEL, label, more);
-        shorts_pack(kept + OPEN, others, more);
-        kept += more.count;
-    }
-    level->size = (size_t)(kept - level->nodes);
-}
-
-ALWAYS_INLINE void unrolled_step(struct level *level, int depth, size_t from, int rows,
-                                 bool with_paths) {
-    // clang-format off
-    switch (rows) {
-    case 1: step(level, depth, from, 1, with_paths); break;
-    case 2: step(level, depth, from, 2, with_paths); break;
-    case 3: step(level, depth, from, 3, with_paths); break;
-    case 4: step(level, depth, from, 4, with_paths); break;
-    case 5: step(level, depth, from, 5, with_paths); break;
-    case 6: step(level, depth, from, 6, with_paths); break;
-    case 7: step(level, depth, from, 7, with_paths); break;
-    default: step(level, depth, from, rows, with_paths);
-    }
-    // clang-format on
-}
-
 // Inlined into the recursion, these loops lose their registers.
 __attribute__((noinline)) static void any_step(struct level *level, int depth, size_t from,
-                                               int rows, bool with_paths) {
-    if (with_paths)
-        unrolled_step(level, depth, from, rows, true);
-    else if (rows == 1)
-        last_step(level, from);
-    else
-        unrolled_step(level, depth, from, rows, false);
+                                               int rows) {
+    // clang-format off
+    switch (rows) {
+    case 1: step(level, depth, from, 1); break;
+    case 2: step(level, depth, from, 2); break;
+    case 3: step(level, depth, from, 3); break;
+    case 4: step(level, depth, from, 4); break;
+    case 5: step(level, depth, from, 5); break;
+    case 6: step(level, depth, from, 6); break;
+    case 7: step(level, depth, from, 7); break;
+    default: step(level, depth, from, rows);
+    }
+    // clang-format on
 }
 
 static bool append_field(struct buffer *buffer, size_t size, const uint16_t *groups,
@@ -174,8 +143,8 @@ static bool append_field(struct buffer *buffer, size_t size, const uint16_t *gro
 }
 
 static bool append_placements(struct colour_levels *levels, struct level *whole, size_t count) {
-    struct placement_list *const list = levels->sink->list;
-    const uint16_t *const group_of = levels->sink->group_of;
+    struct placement_list *const list = levels->list;
+    const uint16_t *const group_of = levels->group_of;
     uint16_t *const groups = whole->nodes + LABEL;
     if (group_of)
 #pragma GCC unroll 8
@@ -193,24 +162,8 @@ static bool append_placements(struct colour_levels *levels, struct level *whole,
 
 static void deliver(struct colour_levels *levels) {
     struct level *const whole = &levels->at[levels->rows.count];
-    struct colour_sink *const sink = levels->sink;
-    const size_t count = whole->size;
+    levels->out_of_memory |= !append_placements(levels, whole, whole->size);
     whole->size = 0;
-    if (sink->histogram) {
-        uint32_t *const histogram = sink->histogram;
-#pragma GCC unroll 8
-        for (size_t i = 0; i < count; i++)
-            histogram[whole->nodes[LABEL + i]]++;
-        sink->sum += count;
-    } else if (sink->worth) {
-        uint64_t sum = 0; // of ROOM 32-bit entries at most
-#pragma GCC unroll 8
-        for (size_t i = 0; i < count; i++)
-            sum += load_scalar(&sink->worth[whole->nodes[LABEL + i]]);
-        sink->sum += sum;
-    } else {
-        levels->out_of_memory |= !append_placements(levels, whole, count);
-    }
 }
 
 // Leaves fewer than half a batch waiting at this depth, so that the vectors stay full; or, when
@@ -229,7 +182,7 @@ static void work_down(struct colour_levels *levels, int depth, bool drain) {
         if (levels->out_of_memory || atomic_load_explicit(levels->cancel, memory_order_relaxed))
             level->size = 0;
         else
-            any_step(level, depth, from, rows, levels->sink->list);
+            any_step(level, depth, from, rows);
         assert(level[1].size + PAD <= ROOM);
         if (level[1].size >= BATCH / 2)
             work_down(levels, depth + 1, false);
@@ -244,20 +197,18 @@ static void describe_attacks(struct colour_levels *levels) {
         struct level *const level = &levels->at[depth];
         level->flips_label = shorts_splat(rows->parity[depth] ? UINT16_MAX : 0);
         for (int later = depth + 1; later < rows->count; later++) {
-            const int apart = abs(rows->row[later] - rows->row[depth]);
-            const int skew = rows->parity[depth] - rows->parity[later];
-            const int right = (apart + skew) / 2, left = (apart - skew) / 2;
-            // Bit j attacks bit j in its own column, or along a diagonal that shifts by nothing.
-            const uint32_t unmoved = skew == 0 || left == 0;
-            level->attacks[later - depth] =
-                (struct attack){shorts_splat((uint16_t)(bit_at(right) | unmoved)),
-                                shorts_splat((uint16_t)bit_at(16 - left))};
+            const struct row_attack attack =
+                attack_across(abs(rows->row[later] - rows->row[depth]),
+                              rows->parity[depth] - rows->parity[later]);
+            level->attacks[later - depth] = (struct attack_lanes){shorts_splat(attack.rightward),
+                                                                  shorts_splat(attack.leftward)};
         }
     }
 }
 
 bool KERNEL_NAME(search_colour)(struct colours_workspace *workspace, const struct colour_rows *rows,
-                                const struct colour_batch *batch, struct colour_sink *sink) {
+                                const struct colour_batch *batch, const uint16_t *group_of,
+                                struct placement_list *list) {
     if (!workspace->levels)
         workspace->levels = allocate_aligned(sizeof(struct colour_levels));
     struct colour_levels *const levels = workspace->levels;
@@ -265,7 +216,9 @@ bool KERNEL_NAME(search_colour)(struct colours_workspace *workspace, const struc
         return false;
     assert(rows->count <= COLOUR_MAX_ROWS && batch->slots <= MAX_SLOTS);
     levels->rows = *rows;
-    levels->sink = sink;
+    levels->list = list;
+    levels->group_of = group_of;
+    list->size = 0;
     levels->cancel = workspace->cancel;
     levels->out_of_memory = false;
     describe_attacks(levels);
@@ -275,7 +228,8 @@ bool KERNEL_NAME(search_colour)(struct colours_workspace *workspace, const struc
         roots->nodes[LABEL + roots->size] = batch->labels[slot];
         for (int r = 0; r < rows->count; r++) {
             const uint16_t open =
-                rows->open[r] & (rows->parity[r] ? UINT16_MAX : batch->even_columns[slot]);
+                (uint16_t)(rows->open[r] &
+                           (rows->parity[r] ? UINT16_MAX : batch->even_columns[slot]));
             roots->nodes[OPEN + (size_t)r * ROOM + roots->size] = open;
             possible &= open != 0;
         }

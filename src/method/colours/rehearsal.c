@@ -1,0 +1,57 @@
+// A case of a large board, cut down to a moment's work.
+#include "method/colours/case.h"
+
+enum { FREE_COLUMNS = 3 }; // even ones, which either colour may take
+
+void scatter_blocks(struct problem *problem, int percent) {
+    for (int row = 0; row < problem->n; row++)
+        for (int column = 0; column < problem->n; column++)
+            if (scramble((uint64_t)(1 + row * COLOURS_MAX_N + column)) % 100 >= (uint64_t)percent)
+                problem->blocked[row] |= bit_at_64(column);
+}
+
+// Whether a pattern's key begins with 01, and so is greater than any that begins with 00.
+static bool has_great_key(uint32_t set, int width) {
+    return has_bit(set ^ set >> 1, 0) && has_bit(set ^ set >> 1, width - 2);
+}
+
+// Enough, though not needed, for X and Y to have some weight.
+static bool surely_have_weight(int n, uint32_t x, uint32_t y, bool second_plan) {
+    const int width = (n + 1) / 2;
+    const uint32_t x_even = every_other_bit(x);
+    if (n % 2) {
+        const uint32_t low = second_plan ? reversed_bits(y, width) : x_even;
+        const uint32_t high = second_plan ? reversed_bits(x_even, width) : y;
+        return low < reversed_bits(low, width) && high < reversed_bits(high, width) && low < high;
+    }
+    return has_bit(y, width - 1) == second_plan && has_great_key(y, width) != second_plan &&
+           has_great_key(x_even, width) == second_plan &&
+           has_great_key(every_other_bit(x >> 1), width) == second_plan;
+}
+
+// A colour whose lines are bunched together has few placements.
+static bool has_long_run(uint32_t set, int width) {
+    const uint32_t same = ~(set ^ set >> 1) & low_bits(width - 1);
+    return same & same >> 1 & same >> 2;
+}
+
+// Light has six rows on even columns, or five on a smaller board, so stress takes it to the planes.
+uint64_t colours_rehearsal(struct problem *problem, struct scheme scheme) {
+    const int n = problem->n, evens = (n + 1) / 2;
+    const int size = n < 25 ? MAX_PART_ROWS - 1 : MAX_PART_ROWS;
+    uint64_t index, draws = 0;
+    uint32_t x, y;
+    do {
+        index = scramble(++draws) % binomial(n, evens);
+        x = rows_on_even_columns(n, index);
+        y = nth_subset(evens, size, scramble(++draws) % binomial(evens, size));
+    } while (bit_count(every_other_bit(x)) != size || has_long_run(x ^ 0xAAAAAAAA, n) ||
+             has_long_run(y, evens) ||
+             !surely_have_weight(n, x, y, scheme.variant == VARIANT_SECOND));
+    scatter_blocks(problem, n < 23 ? 100 : 100 - 5 * (n - 22) / 2);
+    for (int row = 0; row < n; row++)
+        for (int j = FREE_COLUMNS; j < evens; j++)
+            if ((int)has_bit(y, j) == row % 2)
+                problem->blocked[row] |= bit_at_64(2 * j);
+    return index;
+}

@@ -1,0 +1,119 @@
+// Orders the rows of a tallying search, and forks it where its sets of rows part.
+#include "method/colours/loops/tally.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct planner {
+    struct tally_search *search;
+    const struct row_sets *sets;
+    int stages, fields; // in use
+};
+
+// Some sets, and the rows that they have still to fill, as places in row_sets.
+struct branch {
+    int first_set, sets;
+    int count, shared; // the rows that all the sets have come first
+    int rows[MAX_SET_ROWS];
+};
+
+static bool is_on_odd_column(const struct row_sets *sets, int place) {
+    return place >= sets->evens;
+}
+
+static bool is_in_set(const struct row_sets *sets, int place, int set) {
+    const int odd = place - sets->evens;
+    return odd < 0 || (odd >= set && odd < set + sets->odds);
+}
+
+// Those of `rows`, which are in rising order, that some sets have. Of the shared ones, rows on even
+// columns come first, since their columns are known.
+static struct branch branch_of(const struct row_sets *sets, const int *rows, int count,
+                               int first_set, int set_count) {
+    struct branch branch = {.first_set = first_set, .sets = set_count};
+    const int last_set = first_set + set_count - 1;
+    int keys[MAX_SET_ROWS];
+    for (int i = 0; i < count; i++) {
+        if (!is_in_set(sets, rows[i], first_set) || !is_in_set(sets, rows[i], last_set))
+            continue;
+        const int row = sets->row[rows[i]];
+        const int key =
+            (is_on_odd_column(sets, rows[i]) << 16) + remoteness(row, sets->row, sets->evens) +
+            remoteness(row, sets->row + sets->evens + first_set, sets->odds + set_count - 1);
+        int at = branch.count++;
+        for (; at > 0 && keys[at - 1] > key; at--) {
+            keys[at] = keys[at - 1];
+            branch.rows[at] = branch.rows[at - 1];
+        }
+        keys[at] = key;
+        branch.rows[at] = rows[i];
+    }
+    branch.shared = branch.count;
+    for (int i = 0; i < count; i++)
+        if (is_in_set(sets, rows[i], first_set) != is_in_set(sets, rows[i], last_set))
+            branch.rows[branch.count++] = rows[i];
+    return branch;
+}
+
+static struct row_attack attack_on(const struct row_sets *sets, int from, int to) {
+    const bool from_odd = is_on_odd_column(sets, from), to_odd = is_on_odd_column(sets, to);
+    struct row_attack attack =
+        attack_across(abs(sets->row[to] - sets->row[from]),
+                      (from_odd ? 1 : sets->even_offset) - (to_odd ? 1 : sets->even_offset));
+    if (from_odd && to_odd) {
+        attack.rightward |= (uint16_t)~low_bits(sets->span);
+        attack.leftward |= (uint16_t)(low_bits(16 - sets->span) << 1);
+    }
+    return attack;
+}
+
+static struct stage *plan_branch(struct planner *planner, const struct branch *branch, int filled);
+
+static void plan_fork(struct planner *planner, struct stage *stage, const int *rows) {
+    const int earlier = (stage->sets + 1) / 2;
+    for (int way = 0; way < 2; way++) {
+        const struct branch next =
+            branch_of(planner->sets, rows + 1, stage->rows - 1, stage->first_set + way * earlier,
+                      way ? stage->sets - earlier : earlier);
+        for (int r = 1; r < stage->rows; r++)
+            for (int place = 0; place < next.count; place++)
+                if (next.rows[place] == rows[r])
+                    stage->forked_to[way][r] = place;
+        stage->next[way] = plan_branch(planner, &next, 0);
+    }
+}
+
+static struct stage *plan_branch(struct planner *planner, const struct branch *branch, int filled) {
+    const int *const rows = branch->rows + filled;
+    struct stage *const stage = &planner->search->stages[planner->stages++];
+    stage->rows = branch->count - filled;
+    stage->shared = branch->shared - filled - 1;
+    stage->first_set = branch->first_set;
+    stage->sets = branch->sets;
+    stage->flips = is_on_odd_column(planner->sets, rows[0]) ? planner->sets->label_mask : 0;
+    stage->nodes = planner->search->stacks + planner->fields * STACK_ROOM;
+    stage->size = 0;
+    planner->fields += 1 + stage->rows;
+    assert(planner->stages <= MAX_STAGES && planner->fields <= STACK_FIELDS && stage->shared >= 0);
+    for (int r = 1; r < stage->rows; r++)
+        stage->attacks[r] = attack_on(planner->sets, rows[0], rows[r]);
+    stage->next[0] = stage->next[1] = NULL;
+    if (stage->shared > 0)
+        stage->next[0] = plan_branch(planner, branch, filled + 1);
+    else if (stage->sets > 1)
+        plan_fork(planner, stage, rows);
+    return stage;
+}
+
+void plan_stages(struct tally_search *search, const struct row_sets *sets) {
+    const int count = sets->evens + sets->odds + sets->sets - 1;
+    assert(count >= 1 && count <= MAX_SET_ROWS && sets->span <= 16);
+    assert(sets->sets == 1 || (sets->sets <= MAX_SETS && sets->sets <= sets->odds));
+    int rows[MAX_SET_ROWS];
+    for (int i = 0; i < count; i++)
+        rows[i] = i;
+    const struct branch all = branch_of(sets, rows, count, 0, sets->sets);
+    memcpy(search->first_rows, all.rows, sizeof all.rows);
+    plan_branch(&(struct planner){search, sets, 0, 0}, &all, 0);
+}
