@@ -89,14 +89,14 @@ static struct known_answers known_answers(const struct problem *problem, bool th
 }
 
 // The known answers leave most of a batch unused. An end game is the same on any board, and blocked
-// squares would lose the symmetry, so this takes the first case of the least board that fills them.
+// squares would lose the symmetry, so this takes a case of the least board that fills batches.
 static uint64_t rehearsal(struct problem *problem, struct scheme scheme) {
+    enum { SECOND_CLASS_OF_23 = 18 }; // its first case; it has earlier triples to strike
     (void)scheme;
     const bool affine = symmetry_of(problem) == SYMMETRY_AFFINE && !problem->piece.rides;
-    *problem = affine ? usual_problem(23, problem->piece)
-                      : usual_problem(16, (struct piece){4, 5, true});
+    *problem = affine ? usual_problem(23, QUEEN) : usual_problem(16, (struct piece){4, 5, true});
     problem->board = affine ? BOARD_TORUS : BOARD_FLAT;
-    return 0;
+    return affine ? SECOND_CLASS_OF_23 : 0;
 }
 
 const struct method cover_method = {
