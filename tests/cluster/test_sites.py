@@ -9,7 +9,8 @@ SLOW = {"rigged": "slow", "env": {"RIGGED_SECONDS": "0.02"}}
 
 
 class TwoHosts(Case):
-    def test_workers_need_only_tcp(self):
+    def setUp(self):
+        super().setUp()
         near, far = Host(self, "near"), Host(self, "far")
         near.run("ip", "link", "add", "wire", "type", "veth", "peer", "wire", "netns", far.pid)
         for host, address in [(near, "10.77.0.1/24"), (far, "10.77.0.2/24")]:
@@ -18,23 +19,31 @@ class TwoHosts(Case):
         far.run("mount", "-t", "tmpfs", "-o", "ro", "none", self.folder)
         agent = self.folder / "agent"
         agent.write_text(f'shift\nexec {shlex.join(far.enter)} sh -c "$*"\n')
-        env = {
+        self.env = {
             "OMPI_MCA_plm_rsh_agent": f"sh {agent}",
             "OMPI_MCA_btl": "self,tcp",
             "OMPI_MCA_btl_tcp_if_include": "wire",
             "OMPI_MCA_oob_tcp_if_include": "wire",
-            "RIGGED_RANK": "0",
         }
+        self.launch = [*near.enter, MPIRUN, "--host", "10.77.0.1:1,10.77.0.2:2", "-np", 3]
+
+    def rigged(self, fault, rank):
+        env = {**self.env, "RIGGED_RANK": str(rank), "RIGGED_SECONDS": "0.01"}
+        exported = ["-x", "RIGGED", "-x", "RIGGED_RANK", "-x", "RIGGED_SECONDS"]
+        return {"prefix": [*self.launch, *exported], "rigged": fault, "env": env}
+
+    def test_workers_need_only_tcp(self):
         # Rank 0 stalls, so the far host has to count every unit.
-        launch = [*near.enter, MPIRUN, "--host", "10.77.0.1:1,10.77.0.2:2", "-np", 3]
-        result = self.json("17", "--checkpoint", "c", prefix=launch, rigged="stall", env=env)
+        result = self.json("17", "--checkpoint", "c", "--audit", "0%", **self.rigged("stall", 0))
         self.assertEqual((int(result["count"]), result["ranks"]), (published(SUPERQUEENS)[17], 3))
-        self.assertTrue(self.json("status", "c")["complete"])
-        env["RIGGED_RANK"] = "2"
-        err = self.sqmpi(
-            "19", prefix=[*launch, "-x", "RIGGED", "-x", "RIGGED_RANK"], rigged="miscount", env=env
-        )[1]
-        self.assertIn("rank 2 on far:", err)
+        self.assertEqual(self.json("status", "c")["hosts"], {"far": 64})
+        self.assertIn("rank 2 on far:", self.assert_counts(17, **self.rigged("miscount", 2)))
+
+    def test_the_host_of_a_rank_that_miscounts_loses_all_its_work(self):
+        command = ["--audit", "100%", "--checkpoint", "c"]
+        err = self.assert_counts(18, *command, **self.rigged("flaky", 2))
+        self.assertIn("host far miscounted unit", err)
+        self.assertEqual(self.json("status", "c")["hosts"], {"near": 256})
 
 
 class Disks(Case):
