@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
-# Computes the tables in results/. It takes a few core-hours, and resumes if it is stopped.
+# Computes the tables in results/. It takes about ten core-hours, and resumes if it is stopped.
 #
-#   jobs/results.sh [conflicts] [superqueen] [queen]      the default is all three
+#   jobs/results.sh [conflicts] [superqueen] [queen] [orbits] [torus] [A189864...]
+#
+# An A-number is a leaper's or a rider's sequence. The default is every table.
 #
 # The environment may set:
 #   SQMPI_WORK       the folder for checkpoints (default: build/results); empty it to start afresh
 #   SQMPI_RESULTS    the folder for the tables (default: results)
-#   LAST_ROW, LAST_CONFIRMED_ROW, LAST_N     how far to go (default: 22, 18 and 22)
+#   LAST_ROW, LAST_CONFIRMED_ROW, LAST_N, LAST_ORBITS     how far to go (default: 22, 21, 22, 29)
 set -euo pipefail
 # shellcheck source=jobs/setup.sh
 source "$(dirname "$0")/setup.sh"
@@ -20,9 +22,6 @@ cd "${SQMPI_WORK:-$build/results}"
 
 sqmpi() { "$build/src/sqmpi" "$@"; }
 row() { (IFS=$'\t' && echo "$*"); }
-
-# value_of KEY, from a JSON object on stdin.
-value_of() { sed -n "s/.*[{ ]\"$1\": \"\?\([^\",}]*\).*/\1/p"; }
 
 # published SEQUENCE N: its terms for this n.
 published() {
@@ -38,14 +37,14 @@ verdict() {
     return 1
 }
 
+fact() { sqmpi status "$1" --show "$2"; }
+
 # provenance CHECKPOINT...: core-hours of all of them; kernel, commit and digest of the first.
 provenance() {
-    local file status hours
-    hours=$(for file in "$@"; do sqmpi status --json "$file" | value_of core_seconds; done |
+    local file hours
+    hours=$(for file in "$@"; do fact "$file" core_seconds; done |
         awk '{ sum += $1 } END { printf "%.4f", sum / 3600 }')
-    status=$(sqmpi status --json "$1")
-    row "$hours" "$(value_of isa <<<"$status")" "$(value_of commit <<<"$status")" \
-        "$(value_of digest <<<"$status")"
+    row "$hours" "$(fact "$1" isa)" "$(fact "$1" commit)" "$(fact "$1" digest)"
 }
 
 classes_table() {
@@ -67,52 +66,132 @@ classes_table() {
 }
 
 declare -A triangles=([conflicts]=181499 [engaged]=181500 [components]=181501 [largest]=181502)
+declare -A ways=([colours]=--method=colours [backtrack]=--method=backtrack [second-plan]=--double-check)
 
+# conflict_row N WAY [OPTION...], where the way is a method, or the second plan of colours.
 conflict_row() {
-    sqmpi conflicts -n "$1" --method "$2" --checkpoint "conflicts-$1-$2.ckpt.gz" "${@:3}"
+    sqmpi conflicts -n "$1" "${ways[$2]}" --checkpoint "conflicts-$1-$2.ckpt.gz" "${@:3}"
 }
 
 conflict_runs() {
-    local n method by said found
-    row n method published second-method core-hours isa commit digest command
+    local n way by said found
+    row n way published second-run core-hours isa commit digest command
     for n in $(seq "${LAST_ROW:-22}"); do
-        local methods=(colours) second=none
-        # Below 4 x 4, both would be backtracking.
-        [ "$n" -ge 4 ] || methods=(backtrack)
-        [ "$n" -lt 4 ] || [ "$n" -gt "${LAST_CONFIRMED_ROW:-18}" ] || methods+=(backtrack)
+        local runs=(colours) second=none
+        if [ "$n" -lt 4 ]; then # too small for colours
+            runs=(backtrack)
+        elif [ "$n" -le "${LAST_CONFIRMED_ROW:-21}" ]; then
+            [ "$n" -le 18 ] && runs+=(backtrack) || runs+=(second-plan)
+        fi
         for by in "${!triangles[@]}"; do
-            found=$(conflict_row "$n" "${methods[0]}" --by "$by")
+            found=$(conflict_row "$n" "${runs[0]}" --by "$by")
             said=$(verdict "$found" "$(published "A${triangles[$by]}" "$n")")
-            [ ${#methods[@]} -eq 1 ] ||
-                second=$(verdict "$found" "$(conflict_row "$n" backtrack --by "$by" || echo none)")
-            conflict_row "$n" "${methods[0]}" --by "$by" --format bfile -q >>"b${triangles[$by]}.txt"
+            [ ${#runs[@]} -eq 1 ] ||
+                second=$(verdict "$found" "$(conflict_row "$n" "${runs[1]}" --by "$by" || echo none)")
+            conflict_row "$n" "${runs[0]}" --by "$by" --format bfile -q >>"b${triangles[$by]}.txt"
         done
-        for method in "${methods[@]}"; do
-            row "$n" "$method" "$said" "$second" "$(provenance "conflicts-$n-$method.ckpt.gz")" \
-                "sqmpi conflicts -n $n --method $method"
+        for way in "${runs[@]}"; do
+            row "$n" "$way" "$said" "$second" "$(provenance "conflicts-$n-$way.ckpt.gz")" \
+                "sqmpi conflicts -n $n ${ways[$way]/=/ }"
         done
     done
 }
 
+describe_run() {
+    provenance "$1" | awk -v method="$(fact "$1" method)" \
+        '{ printf "%s core-hours by %s on %s at commit %s, digest %s", $1, method, $2, $3, $4 }'
+}
+
+# sequence NAME LAST DOUBLE_CHECKED_TO OPTION...: a b-file of counts. The program itself fails on a
+# count that contradicts a published one.
+sequence() {
+    local n count standing terms=()
+    echo "# sqmpi -n N ${*:4}"
+    for n in $(seq "$2"); do
+        count=$(sqmpi -n "$n" "${@:4}" --checkpoint "$1-$n.ckpt.gz")
+        terms+=("$n $count")
+        standing=$(fact "$1-$n.ckpt.gz" published)
+        if [ "$standing" = agrees ]; then
+            [ "$n" -lt $(($2 - 1)) ] || echo "# n = $n is as published: $(describe_run "$1-$n.ckpt.gz")"
+            continue
+        fi
+        echo "# n = $n is new: $(describe_run "$1-$n.ckpt.gz")"
+        [ "$n" -le "$3" ] || continue
+        standing=$(verdict "$count" "$(sqmpi -n "$n" "${@:4}" --double-check \
+            --checkpoint "$1-$n-second.ckpt.gz" || echo none)")
+        echo "# n = $n $standing with the second plan: $(describe_run "$1-$n-second.ckpt.gz")"
+    done
+    printf '%s\n' "${terms[@]}"
+}
+
+orbit_figure() { sqmpi classes -n "$1" --by "$2" --checkpoint "superqueen-$1.ckpt.gz" "${@:3}"; }
+
+# orbits FIGURE: a b-file of superqueens, from the symmetric search alone.
+orbits() {
+    local n found standing terms=()
+    echo "# sqmpi classes -n N --by $1"
+    for n in $(seq "${LAST_ORBITS:-29}"); do
+        found=$(orbit_figure "$n" "$1")
+        terms+=("$n $found")
+        [ "$n" -gt 21 ] || continue
+        standing=$(verdict "$found" "$(sqmpi classes -n "$n" --by "$1" --double-check \
+            --checkpoint "superqueen-$n-second.ckpt.gz" || echo none)")
+        echo "# n = $n is new: $(describe_run "superqueen-$n-symmetric.ckpt.gz")"
+        echo "# n = $n $standing with the second plan: $(describe_run "superqueen-$n-second-symmetric.ckpt.gz")"
+    done
+    printf '%s\n' "${terms[@]}"
+}
+
+orbits_of_8() {
+    local n total symmetric
+    echo "# By subtraction: the published total (A051223), less \`sqmpi classes -n N --by half-turn\`, over 8."
+    echo "# The terms from n = 22 on are new, and rest on those totals."
+    for n in $(seq 26); do
+        total=$(published A051223 "$n")
+        symmetric=$(orbit_figure "$n" half-turn)
+        [ $(((total - symmetric) % 8)) -eq 0 ]
+        echo "$n $(((total - symmetric) / 8))"
+    done
+}
+
+# The last n of each, and its piece.
+declare -A pieces=(
+    [A189864]="23 leaper:1,3" [A189865]="23 leaper:1,4" [A189866]="22 leaper:1,5"
+    [A189867]="23 leaper:2,3" [A189868]="22 leaper:2,4" [A189869]="22 leaper:2,5"
+    [A189870]="22 leaper:3,4" [A189871]="22 leaper:3,5" [A189872]="22 leaper:4,5"
+)
+
+# keep FILE COMMAND...: a table appears whole, or not at all.
+keep() {
+    "${@:2}" >table
+    mv table "$results/$1"
+}
+
 shopt -s inherit_errexit
-[ $# -gt 0 ] || set -- conflicts superqueen queen
+[ $# -gt 0 ] || set -- conflicts superqueen queen orbits torus "${!pieces[@]}"
 for part in "$@"; do
     case $part in
-    superqueen | queen)
-        classes_table "$part" >table
-        mv table "$results/${part}s.tsv"
+    superqueen | queen) keep "${part}s.tsv" classes_table "$part" ;;
+    orbits)
+        keep b352661.txt orbits orbits-of-2
+        keep b352662.txt orbits orbits-of-4
+        keep b352663.txt orbits_of_8
+        ;;
+    torus)
+        keep torus-queens.txt sequence torus-queens 29 25 --piece queen --board torus
+        keep torus-superqueens.txt sequence torus-superqueens 29 25 --board torus
         ;;
     conflicts)
         for by in "${!triangles[@]}"; do
             sqmpi conflicts -n 0 --by "$by" --format bfile >"b${triangles[$by]}.txt"
         done
-        conflict_runs >table
+        keep conflicts.tsv conflict_runs
         mv b18*.txt "$results"
-        mv table "$results/conflicts.tsv"
         ;;
     *)
-        echo "Unknown table '$part': choose conflicts, superqueen or queen." >&2
-        exit 2
+        [ -n "${pieces[$part]:-}" ] || { echo "Unknown table '$part'; the top of $0 lists them." >&2 && exit 2; }
+        read -r last piece <<<"${pieces[$part]}"
+        keep "b${part#A}.txt" sequence "$part" "$last" "$last" --piece "queen+$piece"
         ;;
     esac
 done
