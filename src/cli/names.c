@@ -40,19 +40,40 @@ static bool differ_in_a_number(const char *a, const char *b) {
     return strcmp(a + strspn(a, "0123456789"), b + strspn(b, "0123456789")) == 0;
 }
 
+static struct scheme scheme_in(const char *path, const struct options *options,
+                               const struct problem *problem) {
+    struct plan plan;
+    return peek_at_plan(path, &plan) && same_problem(&plan.problem, problem) &&
+                   (plan.scheme.variant == VARIANT_SECOND) == options->double_check
+               ? plan.scheme
+               : (struct scheme){0};
+}
+
+// jobs/array.sh merges NAME-shards/* into NAME.ckpt.gz or NAME, which the release began empty.
+static struct scheme scheme_of_merged_file(struct path folder, const struct options *options,
+                                           const struct problem *problem) {
+    char *const ending = strrchr(folder.text, '-');
+    if (!ending || strcmp(ending, "-shards") != 0)
+        return (struct scheme){0};
+    *ending = '\0';
+    const char *const suffix = problem->question->symmetric ? SYMMETRIC : "";
+    const struct scheme scheme =
+        scheme_in(name_with_suffix(folder.text, suffix).text, options, problem);
+    return scheme.method || !APPEND(folder.text, "%s%s", suffix, CHECKPOINT_ENDING)
+               ? scheme
+               : scheme_in(folder.text, options, problem);
+}
+
 struct scheme scheme_of_other_shards(const struct options *options, const struct problem *problem,
                                      const char *checkpoint) {
-    struct scheme scheme = {0};
     const struct path folder = folder_of(checkpoint);
+    struct scheme scheme = scheme_of_merged_file(folder, options, problem);
     DIR *const listing = options->shard.count > 1 ? opendir(folder.text) : NULL;
     for (const struct dirent *file; listing && !scheme.method && (file = readdir(listing));) {
         struct path path = {0};
-        struct plan plan;
         if (differ_in_a_number(file->d_name, basename(checkpoint)) &&
-            APPEND(path.text, "%s/%s", folder.text, file->d_name) &&
-            peek_at_plan(path.text, &plan) && same_problem(&plan.problem, problem) &&
-            (plan.scheme.variant == VARIANT_SECOND) == options->double_check)
-            scheme = plan.scheme;
+            APPEND(path.text, "%s/%s", folder.text, file->d_name))
+            scheme = scheme_in(path.text, options, problem);
     }
     if (listing)
         closedir(listing);
