@@ -34,6 +34,10 @@ def is_noticed(tree: Path, method: str) -> bool:
     )
 
 
+def is_chosen(fault: str) -> bool:
+    return any(word in fault.partition("\t")[0] for word in sys.argv[1:] or [""])
+
+
 def main() -> None:
     noticed = planted = 0
     with tempfile.TemporaryDirectory() as folder:
@@ -42,11 +46,11 @@ def main() -> None:
         if not passes("meson", "setup", tree / "build", tree, "-Doptimization=2"):
             sys.exit("the copy cannot be built")
         for table in sorted((ROOT / "tests" / "fixtures" / "faults").iterdir()):
-            for line in table.read_text().splitlines():
+            if any(map(is_chosen, table.read_text().splitlines())) and is_noticed(tree, table.stem):
+                sys.exit(f"the tests of {table.stem} fail with no fault planted")
+            for line in filter(is_chosen, table.read_text().splitlines()):
                 name, sound, faulty = line.split("\t")
                 path = tree / "src" / name
-                if not any(word in name for word in sys.argv[1:] or [""]):
-                    continue
                 text = path.read_text()
                 if text.count(sound) != 1:
                     sys.exit(f"{name} does not have this once: {sound}")
