@@ -8,7 +8,7 @@
 # The environment may set:
 #   SQMPI_WORK       the folder for checkpoints (default: build/results); empty it to start afresh
 #   SQMPI_RESULTS    the folder for the tables (default: results)
-#   LAST_ROW, LAST_CONFIRMED_ROW, LAST_N, LAST_ORBITS     how far to go (default: 22, 21, 22, 29)
+#   LAST_ROW, LAST_CONFIRMED_ROW, LAST_N, LAST_ORBITS     how far to go (default: 22, 21, 22, 28)
 set -euo pipefail
 # shellcheck source=jobs/setup.sh
 source "$(dirname "$0")/setup.sh"
@@ -130,7 +130,7 @@ orbit_figure() { sqmpi classes -n "$1" --by "$2" --checkpoint "superqueen-$1.ckp
 orbits() {
     local n found standing terms=()
     echo "# sqmpi classes -n N --by $1"
-    for n in $(seq "${LAST_ORBITS:-29}"); do
+    for n in $(seq "${LAST_ORBITS:-28}"); do
         found=$(orbit_figure "$n" "$1")
         terms+=("$n $found")
         [ "$n" -gt 21 ] || continue
