@@ -3,7 +3,7 @@ project(
   'c',
   version: '1.0.0',
   license: 'MIT',
-  meson_version: '>=0.61',
+  meson_version: '>=0.58',
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3'],
 )
 
@@ -13,7 +13,6 @@ add_project_arguments(
   '-D_FILE_OFFSET_BITS=64',
   cc.get_supported_arguments(
     '-Wconversion',
-    '-Wdouble-promotion',
     '-Wformat=2',
     '-Wmissing-prototypes',
     '-Wshadow',
@@ -23,6 +22,8 @@ add_project_arguments(
     '-Wwrite-strings',
     '-Wno-format-extra-args',
   ),
+  # clang takes every INFINITY for a promotion.
+  cc.get_id() == 'gcc' ? '-Wdouble-promotion' : [],
   language: 'c',
 )
 

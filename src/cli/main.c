@@ -4,6 +4,7 @@
 #include "base/version.h"
 #include "cli/output.h"
 #include "cluster/cluster.h"
+#include "cluster/flavour.h"
 #include "run/signals.h"
 #include "run/worker.h"
 
@@ -27,13 +28,28 @@ static bool prepare_process(const struct launcher *launcher, struct error *error
            FAIL(error, EXIT_SYSTEM, "cannot set up signals and standard streams");
 }
 
-static bool run_command(struct cli *cli, struct error *error) {
-    if (cli->options.help)
-        return show_help(cli, error);
-    if (cli->options.version) {
+// With --show, it tells a job script how to launch this build.
+static bool show_version(struct cli *cli, struct error *error) {
+    if (!cli->options.show) {
         printf("sqmpi %s (commit %s)\n", program_version(), program_commit());
         return flush_stdout(error);
     }
+    const struct flavour mpi = mpi_flavour();
+    struct json json = {0};
+    json_text(&json, "version", program_version());
+    json_text(&json, "commit", program_commit());
+    json_text(&json, "mpi", mpi.name);
+    json_text(&json, "mpirun", mpi.mpirun);
+    json_text(&json, "srun_mpi", mpi.slurm_plugin);
+    json_flag(&json, "ulfm", mpi.has_ulfm);
+    return emit_json(cli, &json, error);
+}
+
+static bool run_command(struct cli *cli, struct error *error) {
+    if (cli->options.help)
+        return show_help(cli, error);
+    if (cli->options.version)
+        return show_version(cli, error);
     cli->messenger.quiet = cli->options.quiet;
     cli->messenger.on_terminal = reaches_terminal(&cli->launcher, STDERR_FILENO);
     return command_at(cli->options.command)->run(cli, error);
