@@ -25,9 +25,11 @@ SANITIZED = "ASAN_OPTIONS" in os.environ
 SUPERQUEENS, QUEENS = "A051223", "A000170"
 SEQUENCES = {"superqueen": SUPERQUEENS, "queen": QUEENS}
 
+INHERITED = ("SLURM_", "PBS_", "PMI_", "PMIX_RANK")  # if the tests are run inside a job
+
 # MPI stays on this machine, runs as root, needs no ssh, and may have more ranks than cores.
 ENVIRONMENT = {
-    **{key: value for key, value in os.environ.items() if not key.startswith("SLURM_")},
+    **{key: value for key, value in os.environ.items() if not key.startswith(INHERITED)},
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
     "OMPI_MCA_pml": "ob1",
@@ -36,7 +38,6 @@ ENVIRONMENT = {
     "OMPI_MCA_plm_rsh_agent": "false",
     "OMPI_MCA_rmaps_base_oversubscribe": "1",
     "OMPI_MCA_hwloc_base_binding_policy": "none",
-    "PRTE_MCA_if_include": "lo",
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
     "HYDRA_LAUNCHER": "fork",
     "HYDRA_IFACE": "lo",
