@@ -20,6 +20,7 @@ struct worker {
     size_t units_held;
     struct bytes records;
     double silence, last_look; // seconds since the master was heard, and when that was added up
+    bool expects_pulses;       // they come all through a job, to a retired rank too
     bool signal_passed_on, dismissed;
 };
 
@@ -50,6 +51,8 @@ static bool obey(struct worker *worker, const struct message *message, struct er
     if (message->tag == TAG_DEAD)
         return message->peer != 0 || FAIL(error, EXIT_SYSTEM, "rank 0 has died");
     worker->silence = 0;
+    worker->last_look = wall_seconds();
+    worker->expects_pulses = message->tag != TAG_HALT;
     if (message->tag == TAG_PULSE)
         return true;
     if (message->tag == TAG_UNITS) {
@@ -64,7 +67,6 @@ static bool obey(struct worker *worker, const struct message *message, struct er
     if (message->tag != TAG_JOB)
         return true;
     worker->job_number = message->job;
-    worker->last_look = wall_seconds();
     if (unpack_job(message, &worker->job, &cause))
         worker->crew = crew_start(&worker->job, worker->link, &cause);
     if (!worker->crew)
@@ -95,18 +97,19 @@ static bool master_seems_alive(struct worker *worker, struct error *error) {
     const double now = wall_seconds();
     worker->silence += fmin(now - worker->last_look, 1);
     worker->last_look = now;
-    return !worker->job.patience || worker->silence < worker->job.patience ||
+    return !worker->expects_pulses || !worker->job.patience ||
+           worker->silence < worker->job.patience ||
            FAIL(error, EXIT_SYSTEM, "rank 0 has been silent for %s, and is taken for dead",
                 describe_seconds(worker->silence).text);
 }
 
 static bool nap_and_report(struct worker *worker, struct error *error) {
+    if (!master_seems_alive(worker, error))
+        return false;
     if (!worker->crew) {
         sleep_seconds(IDLE_NAP);
         return true;
     }
-    if (!master_seems_alive(worker, error))
-        return false;
     const bool hungry = worker->units_held <= (size_t)crew_threads(worker->crew);
     struct error cause = {0};
     const bool healthy =

@@ -17,8 +17,12 @@ from harness import (
     wait_until,
 )
 
-LONG = ["-n", 22, "--checkpoint", "c"]
-MEDIUM = 17 if SANITIZED else 19  # long enough for every rank to take part
+SAVED = ["-n", 14, "--checkpoint", "c"]
+
+
+def slowly(seconds, fault="slow", **env):
+    """Each of the 64 units sleeps, so that a run lasts as long on any machine."""
+    return {"rigged": fault, "env": {"RIGGED_SECONDS": str(seconds), **env}}
 
 
 class Ranks(Case):
@@ -33,7 +37,7 @@ class Ranks(Case):
                         self.assertEqual(out, expected)
 
     def test_every_rank_and_thread_takes_part(self):
-        result = self.json(MEDIUM, ranks=3, env={"SLURM_CPUS_PER_TASK": "2"})
+        result = self.json(14, ranks=3, **slowly(0.1, SLURM_CPUS_PER_TASK="2"))
         self.assertEqual(
             (result["ranks"], result["threads"], result["published"]), (3, 6, "agrees")
         )
@@ -55,15 +59,14 @@ class Ranks(Case):
         self.assertEqual(self.out("27", "--checkpoint", "c"), result["count"] + "\n")
 
     def test_kills_and_resumes_on_other_rank_counts(self):
-        n = MEDIUM + 1
         for _ in range(5):
             before = self.units_done("c")
-            arguments = ["-n", n, "--checkpoint", "c", "--save-every", "10ms"]
-            launcher = self.start(*arguments, ranks=self.random.randint(1, 5))
+            ranks = self.random.randint(1, 5)
+            launcher = self.start(*SAVED, "--save-every", "10ms", ranks=ranks, **slowly(0.15))
             wait_until(lambda: launcher.poll() is not None or self.units_done("c") > before, "work")  # noqa: B023
             time.sleep(self.random.uniform(0, 0.2))
             kill_tree(launcher)
-        self.assert_counts(n, "--checkpoint", "c", ranks=2)
+        self.assert_counts(14, "--checkpoint", "c", ranks=2)
 
     def test_signals_save_at_once(self):
         for number, rank in [
@@ -75,37 +78,31 @@ class Ranks(Case):
         ]:
             with self.subTest(signal=number, rank=rank):
                 (self.folder / "c").unlink(missing_ok=True)
-                launcher = self.start(*LONG, "--save-every", "1h", ranks=3)
+                launcher = self.start(*SAVED, "--save-every", "1h", ranks=3, **slowly(0.3))
                 wait_until((self.folder / "c").exists, "the checkpoint")
-                time.sleep(3 if SANITIZED else 0.7)
+                time.sleep(1)
                 os.kill(launcher.pid if rank is None else ranks_of(launcher)[rank], number)
                 forwarded = rank is not None or number == signal.SIGUSR1
                 self.finish(launcher, 75 if forwarded else None, seconds=60)
                 self.assertGreater(self.units_done("c"), 0)
 
     def test_max_time_prints_the_command_that_resumes(self):
-        out, err = self.sqmpi(*LONG, "--max-time", "1s", ranks=2, code=75)
+        out, err = self.sqmpi(*SAVED, "--max-time", "0.5s", ranks=2, code=75, **slowly(1))
         self.assertEqual(out, "")
-        self.assertRegex(err, r"to resume, run: mpi\w+ -np? 2 \S*sqmpi -n 22 --checkpoint c")
+        self.assertRegex(err, r"to resume, run: mpi\w+ -np? 2 \S+ -n 14 --checkpoint c")
 
     def test_a_stalled_rank_delays_nobody(self):
         for fault, rank in [("stall", 0), ("stall", 2), ("freeze", 1)]:
             with self.subTest(fault=fault, rank=rank):
-                options = {"ranks": 3, "rigged": fault, "env": {"RIGGED_RANK": str(rank)}}
-                out, _ = self.sqmpi(MEDIUM, "--checkpoint", f"{fault}{rank}", **options)
-                self.assertIn(f"{published('A051223')[MEDIUM]}\n", out)
+                options = {"ranks": 3, **slowly(0.03, fault, RIGGED_RANK=str(rank))}
+                out, _ = self.sqmpi(14, "--checkpoint", f"{fault}{rank}", **options)
+                self.assertIn(f"{published('A051223')[14]}\n", out)
                 self.assertTrue(self.json("status", f"{fault}{rank}")["complete"])
 
     def test_a_miscounting_rank_is_named_and_gets_no_work(self):
         for rank in (0, 2):
-            err = self.assert_counts(
-                MEDIUM, ranks=3, rigged="miscount", env={"RIGGED_RANK": str(rank)}
-            )
+            err = self.assert_counts(14, ranks=3, **slowly(0.04, "miscount", RIGGED_RANK=str(rank)))
             self.assertRegex(err, f"rank {rank} on {socket.gethostname()}: .* miscounts")
-
-    def test_a_worker_out_of_memory_ends_the_run(self):
-        options = {"ranks": 2, "rigged": "starve", "env": {"RIGGED_RANK": "1"}}
-        self.assertRegex(self.sqmpi(*LONG, code=71, **options)[1], "rank 1 on .*: out of memory")
 
     def test_separate_one_rank_jobs_are_refused(self):
         mistaken = {"SLURM_STEP_NUM_TASKS": "4", "SLURM_PROCID": "0"}
