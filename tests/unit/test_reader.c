@@ -55,7 +55,7 @@ static bool count_if_on_board(void *count, const struct formation *formation, st
 
 START_TEST(placements_are_on_the_board_or_refused_with_a_line) {
     static const char *const seeds[] = {
-        "Solution 1: 2-4-1-3\n[1, 3, 0, 2]\n",
+        "Solution 1: 2-4-1-3\n[1, 3, 0, 2]\n2 4 1 3   3 1 4 2\t1 2 3 4\n{{1,2,3},{3,1,2}}\n",
         "(1,2), (2,4), (3,1), (4,3)\nb1 d2 Qa3\n",
         "Title\n. * .   * . .\n\n. . .   . . .\n\n* . .   . . Q\n-----   -----\n",
         "  1 2\n+---+---+\n1 | Q |   |\n2 |   |   |\n",

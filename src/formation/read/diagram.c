@@ -18,7 +18,8 @@ static bool choose_piece(struct diagram *diagram, const int count[128], char *pi
     for (char mark = ' '; mark < 127; mark++)
         if (count[(int)mark] && mark != *piece) {
             APPEND(others, "%c", mark);
-            odd = is_one_of(mark, SURELY_EMPTY) ? odd : mark;
+            if (!is_one_of(mark, SURELY_EMPTY))
+                odd = mark;
         }
     const bool zone = count['Q'] == 1 && strcmp(others, "-O") == 0;
     const bool outnumbers = *piece != 'X' || count[(int)odd] > count['X'];

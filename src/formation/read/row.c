@@ -20,7 +20,7 @@ static bool read_delimited(const char *at, const char *end, char delimiter, cons
         const bool blank = at == end || *at == delimiter;
         if (!blank && !is_one_of(*at, marks))
             return false;
-        row->mark[row->cells++] = blank ? ' ' : *at++;
+        row->mark[row->cells++] = (char)(blank ? ' ' : *at++);
         while (at < end && *at == ' ')
             at++;
         if (at == end)

@@ -170,7 +170,7 @@ static size_t note_quantity(struct prose *prose, const char *at, char before) {
 static struct prose read_prose(const char *text, const char *end) {
     struct prose prose = {0};
     for (const char *at = text; at < end && !prose.in_doubt;) {
-        const char before = at > text ? at[-1] : ' ';
+        const char before = (char)(at > text ? at[-1] : ' ');
         if (word_length(at)) {
             at += note_word(&prose, at, before);
         } else if (is_digit(*at)) {
