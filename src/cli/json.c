@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <iconv.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
@@ -16,27 +17,26 @@ PRINTF_LIKE(2) static void put(struct json *json, const char *format, ...) {
     va_end(arguments);
 }
 
-// The length of the well-formed multibyte character at `text`, or zero.
-static int utf8_length(const unsigned char *text) {
-    const int length = text[0] < 0xC2   ? 0
-                       : text[0] < 0xE0 ? 2
-                       : text[0] < 0xF0 ? 3
-                       : text[0] < 0xF5 ? 4
-                                        : 0;
-    unsigned code = text[0] & 0x7FU >> length;
-    for (int i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3FU);
+// The bytes of one or two well-formed multibyte characters at `text`, or zero.
+static int utf8_length(struct json *json, const unsigned char *text) {
+    char bytes[4], wide[4], *from = bytes, *to = wide;
+    size_t from_left = 0, to_left = sizeof wide;
+    for (; from_left < sizeof bytes && text[from_left] >= 0x80; from_left++)
+        bytes[from_left] = (char)text[from_left];
+    iconv_t converter = iconv_open("UTF-16LE", "UTF-8");
+    if ((intptr_t)converter == -1) {
+        json->failed = true;
+        return 0;
     }
-    const bool overlong = code < (length == 4 ? 0x10000U : length == 3 ? 0x800U : 0x80U);
-    return overlong || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF) ? 0 : length;
+    (void)iconv(converter, &from, &from_left, &to, &to_left); // it stops at what it refuses
+    iconv_close(converter);
+    return (int)(from - bytes);
 }
 
 static void put_string(struct json *json, const char *text) {
     put(json, "\"");
     for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        const int length = *at < 0x80 ? 1 : utf8_length(at);
+        const int length = *at < 0x80 ? 1 : utf8_length(json, at);
         if (length == 0)
             put(json, "\\ufffd");
         else if (*at < ' ' || *at == '"' || *at == '\\')
