@@ -80,6 +80,10 @@ class Check(Case):
         verdicts = self.check("\n\n".join(rows) + "\n-------     -------   -------\n", code=1)
         self.assertEqual(verdicts, [VALID, VALID, "invalid: (1,1) and (1,2) attack along a row"])
 
+    def test_two_data_frames(self):
+        text = ",0,1,2,3\n0,2,4,1,3\n\n,0,1,2,3\n0,3,1,4,2"
+        self.assertEqual(self.check(text), [VALID, VALID])
+
     def test_lists_abreast(self):
         crossed = "invalid: (1,1) and (2,2) attack along a diagonal"
         for gap in ("   ", "\t"):

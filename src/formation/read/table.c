@@ -145,6 +145,8 @@ enum table_fit read_table_row(struct table *table, const char *text, char out[LO
                        !table->after_gap
                    ? refuse("this line's cells do not match the header's", error)
                    : TABLE_ENDS;
+    if (table->after_gap && indexed && !first.length && table->index >= 0)
+        return TABLE_ENDS; // the next table's header
     bool stray_number = false;
     char *to = out;
     for (int at = -shift; next_cell(&cells, &cell); at++) {
