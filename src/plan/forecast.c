@@ -9,7 +9,8 @@
 // 3. Move the mean count by that change in the mean time, along the line that fits counts to times.
 //    The line is not biased, since the units were selected by time alone.
 //
-// The error bar is widened by the size of that move. tests/bench/coverage.py measures how it holds.
+// The error bar is widened for the missing spread, and by a part of that move.
+// tests/bench/coverage.py measures how it holds.
 #include "plan/forecast.h"
 
 #include <assert.h>
@@ -43,7 +44,7 @@ static uint64_t fair_length(const struct ledger *ledger, struct shard shard, uin
         const bool done = ledger_has(ledger, (uint32_t)unit);
         length++;
         unfinished += !done;
-        if (length <= workers || (done && 16 * unfinished * unfinished <= length))
+        if (length <= workers || (done && 128 * unfinished * unfinished <= length))
             fair = length;
     }
     return unfinished == length ? 0 : fair;
@@ -53,17 +54,23 @@ static double variance(struct sample sample) {
     return fmax(0, sample.squares - sample.sum * sample.sum / sample.size) / sample.size;
 }
 
-// How much greater the mean time is with the slowest units, which make up `missing` of all.
-static double hidden_seconds(struct sample roots, double missing) {
+// What the slowest units, which make up `missing` of all, would do to the times.
+struct tail {
+    double seconds; // add so much to their mean
+    double spread;  // and multiply their standard deviation
+};
+
+static struct tail hidden_tail(struct sample roots, double missing) {
     double cut = 0; // the point of the standard normal with that share above it
     for (int halving = 0; halving < 32; halving++)
         cut += ldexp(erfc(cut / M_SQRT2) / 2 > missing ? 4 : -4, -halving);
     const double drop = exp(-cut * cut / 2) / sqrt(2 * M_PI) / (1 - missing);
     const double seen_mean = roots.sum / roots.size, seen_variance = variance(roots);
-    const double whole_variance = seen_variance / (1 - drop * (cut + drop));
+    const double seen_share = 1 - drop * (cut + drop), whole_variance = seen_variance / seen_share;
     const double whole_mean = seen_mean + drop * sqrt(whole_variance);
-    return whole_mean * (whole_mean * whole_mean + 3 * whole_variance) -
-           seen_mean * (seen_mean * seen_mean + 3 * seen_variance);
+    return (struct tail){whole_mean * (whole_mean * whole_mean + 3 * whole_variance) -
+                             seen_mean * (seen_mean * seen_mean + 3 * seen_variance),
+                         1 / sqrt(seen_share)};
 }
 
 struct forecast forecast_run(const struct ledger *ledger, uint32_t shards, uint32_t workers) {
@@ -86,12 +93,13 @@ struct forecast forecast_run(const struct ledger *ledger, uint32_t shards, uint3
         const double size = seen.counts.size;
         const double covariance =
             (seen.products - seen.counts.sum * seen.seconds.sum / size) / size;
-        const double more_seconds =
-            units * hidden_seconds(seen.roots, seen.unfinished / (seen.unfinished + size));
+        const struct tail tail =
+            hidden_tail(seen.roots, seen.unfinished / (seen.unfinished + size));
+        const double more_seconds = units * tail.seconds;
         const double more_count = more_seconds * covariance / variance(seen.seconds);
         forecast.core_seconds += more_seconds;
         forecast.count.value += more_count;
-        forecast.count.margin = hypot(forecast.count.margin, more_count / 2);
+        forecast.count.margin = hypot(forecast.count.margin * tail.spread, more_count / 4);
     }
     return forecast;
 }

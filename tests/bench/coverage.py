@@ -70,6 +70,7 @@ def describe(trials: list[Trial]) -> str:
 
 def coverage(options: argparse.Namespace, folder: Path) -> None:
     """Simulated runs of any width; and real runs of 256 threads, a different shard each time."""
+    draw = random.Random(0)
     for workers, waves in [
         (2, 20),
         (2, 200),
@@ -79,7 +80,8 @@ def coverage(options: argparse.Namespace, folder: Path) -> None:
         (256, 8),
         (4096, 2),
     ]:
-        trials = simulated_trials(folder, workers, waves, options.trials, random.Random(0))
+        units = min(16000, int(2 * workers * (waves + 2)))
+        trials = simulated_trials(folder, workers, waves, options.trials, draw, units)
         print(f"{workers} workers, after {waves} mean units: {describe(trials)}", flush=True)
     trials = []
     for shard in range(options.runs):
@@ -88,4 +90,5 @@ def coverage(options: argparse.Namespace, folder: Path) -> None:
         command += ["--checkpoint", path, "--shard", f"{shard}/{options.runs}"]
         subprocess.run(list(map(str, command)), capture_output=True, env=ENVIRONMENT, check=False)
         trials.append(judge(path, published(SUPERQUEENS)[22]))
-    print(f"real runs of 256 threads: {describe(trials)}")
+    if trials:
+        print(f"real runs of 256 threads: {describe(trials)}")
