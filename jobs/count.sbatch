@@ -2,10 +2,11 @@
 # One MPI job that counts until it is done. It saves before its time limit, and requeues itself.
 #
 #   sbatch --ntasks=256 --time=24:00:00 jobs/count.sbatch -n 27
+#   sbatch -N4 --exclusive --time=24:00:00 jobs/count.sbatch verify FILE --all
 #
-# The arguments go to sqmpi. The environment may set:
+# The arguments go to sqmpi. These may be set in the environment, or as the first arguments:
 #   SQMPI             the program (default: the one built beside this script, or sqmpi on PATH)
-#   SQMPI_LAUNCHER    such as "srun --mpi=pmix" or "mpirun" (default: srun if it has PMIx)
+#   SQMPI_LAUNCHER    such as "srun --mpi=pmi2" or "mpirun" (default: one that suits its MPI)
 #   SQMPI_JOBS        this folder, if the script is submitted from a copy elsewhere
 #   SQMPI_MODULES     modules to load, such as "gcc openmpi"
 #
@@ -16,23 +17,53 @@
 #SBATCH --output=sqmpi-job-%j.out
 #SBATCH --open-mode=append
 #SBATCH --requeue
+#SBATCH --no-kill
 #SBATCH --signal=B:USR1@120
 set -uo pipefail
 
-# Slurm runs a copy of this script, so ask it where the original is.
-script=$(scontrol show job "$SLURM_JOB_ID" | sed -n 's/^ *Command=\(.*\.sbatch\).*/\1/p' | head -n 1)
-# shellcheck source=jobs/slurm.sh
-source "${SQMPI_JOBS:-$(dirname "$script")}/slurm.sh" || exit 2
+# Slurm runs a copy of this script, so ask it where the original is. After --chdir its answer may
+# be relative to the folder of submission, or wrongly joined to the new one.
+find_jobs() {
+    local word line script='' folder
+    for word in "$@"; do
+        [[ $word != SQMPI_JOBS=* ]] || SQMPI_JOBS=${word#*=}
+    done
+    [ -n "${SQMPI_JOBS-}" ] || while read -r line; do
+        [[ -n $script || $line != Command=* ]] || script=${line#Command=}
+    done < <(scontrol show job "$SLURM_JOB_ID")
+    folder=${SQMPI_JOBS:-$(dirname -- "${script%%.sbatch *}")}
+    for jobs in "$folder" "${folder#"$PWD"/}"; do
+        [[ $jobs == /* ]] || jobs=${SLURM_SUBMIT_DIR:-.}/$jobs
+        [ ! -e "$jobs/slurm.sh" ] || return 0
+    done
+    echo "Cannot find sqmpi's job scripts in $folder: set SQMPI_JOBS to their folder." >&2
+    return 1
+}
 
+find_jobs "$@" || exit 2
+# shellcheck source=jobs/slurm.sh
+source "$jobs/slurm.sh" "$@" || exit 2
+
+# With no number of tasks there is one on each node, and it starts a thread for each CPU there.
+ranks=${SLURM_NTASKS:-$((${SLURM_JOB_NUM_NODES:-1} * ${SLURM_NTASKS_PER_NODE:-1}))}
+plugin=$(built_with srun_mpi) || exit
 if [ -n "${SQMPI_LAUNCHER-}" ]; then
     read -ra launcher <<<"$SQMPI_LAUNCHER"
-elif srun --mpi=list 2>&1 | grep -q pmix; then
-    launcher=(srun --mpi=pmix)
+elif [[ $(built_with ulfm) == true && $(type -P "$(built_with mpirun)") ]] ||
+    [[ $(srun --mpi=list 2>&1) != *"$plugin"* ]]; then
+    use_mpirun "$ranks"
+    # Only ULFM goes on without a dead node. Any other step must end, for the job to be requeued.
+    [ "$(built_with ulfm)" != true ] || export SLURM_NO_KILL=1
 else
-    launcher=(mpirun -np "${SLURM_NTASKS:-1}")
+    launcher=(srun "--mpi=$plugin" "--ntasks=$ranks")
+    # Only the pmix plugin ends the step by itself when a rank dies.
+    [ "$plugin" = pmix ] || launcher+=(--kill-on-bad-exit)
+    [ -n "${SLURM_NTASKS-}${SLURM_CPUS_PER_TASK-}" ] || launcher+=(--cpu-bind=none)
 fi
-export SRUN_CPUS_PER_TASK=${SLURM_CPUS_PER_TASK:-1} # newer sruns do not inherit it
+# Newer sruns do not inherit the first. After --export=NONE, the ranks would lack the modules.
+[ -z "${SLURM_CPUS_PER_TASK-}" ] || export SRUN_CPUS_PER_TASK=$SLURM_CPUS_PER_TASK
+export SLURM_EXPORT_ENV=ALL
 
-checkpoint=$(checkpoint_of "$@") || exit
+checkpoint=$(checkpoint_of "${arguments[@]}") || exit
 run_or_requeue "$checkpoint" "${launcher[@]}" "$sqmpi" --checkpoint "$checkpoint" \
-    -o "${checkpoint%.ckpt.gz}.result" "$@"
+    -o "${checkpoint%.ckpt.gz}.result" "${arguments[@]}"

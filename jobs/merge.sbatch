@@ -1,22 +1,35 @@
 #!/usr/bin/env bash
-# Merges an array's shards. array.sh submits it with: JOBS_FOLDER CHECKPOINT SQMPI_ARGUMENT...
+# Merges an array's shards. array.sh submits it with: JOBS_FOLDER CHECKPOINT ARGUMENT...
 #
 #SBATCH --job-name=sqmpi-merge
 #SBATCH --ntasks=1
 #SBATCH --output=sqmpi-job-%j.out
 #SBATCH --open-mode=append
 set -uo pipefail
-shopt -s nullglob
 # shellcheck source=jobs/slurm.sh
-source "$1/slurm.sh" || exit 2
+source "$1/slurm.sh" "${@:3}" || exit 2
+shopt -s nullglob
 
 checkpoint=$2 stem=${2%.ckpt.gz}
-shift 2
+
+# merge_into OUT FILE...: missing units are no failure yet, since a verify may want only some.
+merge_into() {
+    [ $# -gt 1 ] || return 0
+    "$sqmpi" merge -o "$1" -- "${@:2}" >/dev/null
+    local code=$?
+    return $((code == 75 ? 0 : code))
+}
+
+merge_into "$checkpoint" "$stem"-shards/*[0-9].ckpt.gz || exit
 # Only `classes` has a second set of checkpoints.
-symmetric=("$stem"-shards/*-symmetric.ckpt.gz)
-sqmpi_alone merge -o "$checkpoint" -- "$stem"-shards/*[0-9].ckpt.gz >/dev/null || exit
-if [ ${#symmetric[@]} -gt 0 ]; then
-    sqmpi_alone merge -o "$stem-symmetric${checkpoint#"$stem"}" -- "${symmetric[@]}" >/dev/null || exit
+merge_into "$stem-symmetric${checkpoint#"$stem"}" "$stem"-shards/*-symmetric.ckpt.gz || exit
+
+# As one shard of one, a bare `verify` means every unit, as it did to the shards.
+set -- -o "$stem.result" --shard 0/1 --checkpoint "$checkpoint" "${arguments[@]}"
+left=$(ask units_left "$@") || exit
+if [ "$left" != 0 ]; then
+    echo "The array left $left units undone. Its logs say why, and the same command resumes it." >&2
+    exit 75
 fi
 # The finished checkpoint prints the result in the form that was asked for.
-sqmpi_alone -o "$stem.result" --checkpoint "$checkpoint" "$@"
+"$sqmpi" "$@"

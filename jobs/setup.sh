@@ -7,6 +7,15 @@ build=${SQMPI_BUILD:-$root/build}
 has() { command -v "$1" >/dev/null; }
 has_header() { $1 -fsyntax-only -include "$2" -x c /dev/null 2>/dev/null; }
 
+# By our own compiler, as in the build: the one that mpicc names may not be installed.
+has_mpi_header() {
+    local shown
+    shown=$("${MPICC:-mpicc}" -show 2>/dev/null) || return
+    # shellcheck disable=SC2086 # CC may be several words
+    xargs printf '%s\n' <<<"$shown" | grep '^-I.' |
+        xargs -d '\n' ${CC:-cc} -fsyntax-only -include mpi.h -x c /dev/null 2>/dev/null
+}
+
 # apt_install PACKAGE...
 apt_install() {
     [ $# -gt 0 ] || return 0
@@ -35,8 +44,8 @@ install_missing() {
     has meson || missing+=(meson)
     has ninja || missing+=(ninja-build)
     has pkg-config || missing+=(pkg-config)
-    has_header mpicc mpi.h || missing+=(libopenmpi-dev)
-    has mpirun || missing+=(openmpi-bin)
+    has_header "${MPICC:-mpicc}" mpi.h || has_mpi_header || missing+=(libopenmpi-dev)
+    has mpirun || [ -n "${MPICC-}" ] || missing+=(openmpi-bin)
     has_header "${CC:-cc}" zlib.h || missing+=(zlib1g-dev)
     if [ "$1" = tests ]; then
         pkg-config --exists check 2>/dev/null || missing+=(check)
@@ -59,14 +68,19 @@ build_sqmpi() {
     return 1
 }
 
-# Sets `launch` to an mpirun command for this machine alone, with RANKS ranks.
+# Sets `launch` to an mpirun command of the built program's MPI, for this machine alone, with RANKS
+# ranks.
 local_launcher() {
-    launch=(mpirun -np "${RANKS:-$(nproc)}")
-    mpirun --version 2>&1 | grep -q 'Open MPI\|OpenRTE' || return 0
+    launch=("$(built_with mpirun)" -np "${RANKS:-$(nproc)}")
+    [ "$(built_with mpi)" = "Open MPI" ] || return 0
     # nproc counts hardware threads, and Open MPI counts cores.
-    launch+=(--oversubscribe)
-    launch+=(--mca pml ob1 --mca btl "self,vader" --mca oob_tcp_if_include lo)
+    launch+=(--oversubscribe --mca pml ob1 --mca btl "self,vader")
+    # Open MPI 5 refuses to keep its launcher to the loopback, if the host has another interface.
+    [[ $("${launch[0]}" --version 2>&1) != *") "[1-4].* ]] || launch+=(--mca oob_tcp_if_include lo)
+    [ "$(built_with ulfm)" != true ] || launch+=(--with-ft ulfm)
     [ "$(id -u)" -ne 0 ] || launch+=(--allow-run-as-root)
     # Open MPI insists on finding an ssh, though one machine has no use for it.
     has ssh || launch+=(--mca plm_rsh_agent false)
 }
+
+built_with() { "$build/src/sqmpi" --version --show "$1"; }

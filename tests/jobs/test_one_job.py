@@ -1,0 +1,185 @@
+"""jobs/count.sbatch, with stand-ins for Slurm."""
+
+import fcntl
+import os
+import re
+import shutil
+import signal
+import time
+
+from harness import MPIRUN, TESTS, descendants, wait_until
+from jobs.stand_in_site import (
+    CHECKPOINT,
+    COUNT,
+    JOBS,
+    MPICH,
+    OPEN_MPI_4,
+    OPEN_MPI_5,
+    RESULT,
+    SLOWLY,
+    SiteCase,
+)
+
+
+class Launching(SiteCase):
+    def launch_of(self, launcher, *options, **env):
+        """Runs a job to its result, and gives the launcher's options and environment."""
+        before = len(self.calls(launcher))
+        self.run_job(self.sbatch(*COUNT, options=options, **env))
+        self.assert_result()
+        (self.folder / CHECKPOINT).unlink()
+        (call,) = self.calls(launcher)[before:]
+        return " ".join(call.words[: call.words.index(str(self.program))]), call.env
+
+    def test_real_ranks_count(self):
+        self.answer(real_ranks=shutil.which(MPIRUN))
+        self.run_job(self.sbatch(*COUNT, options=["--ntasks=2"]))
+        self.assert_result()
+        self.assertIn(" ranks=2 ", self.text_of(CHECKPOINT))
+
+    def test_the_launcher_suits_the_mpi(self):
+        unbound = "-np 4 --map-by node --bind-to none"
+        for mpi, plugins, launcher, expected in [
+            (OPEN_MPI_4, "pmi2 pmix", "srun", "--mpi=pmix --ntasks=4"),
+            (OPEN_MPI_4, "pmi2", "mpirun", unbound),
+            (OPEN_MPI_5, "pmi2 pmix", "mpirun", f"{unbound} --with-ft ulfm"),
+            (MPICH, "pmi2 pmix", "srun", "--mpi=pmi2 --ntasks=4 --kill-on-bad-exit"),
+            (MPICH, "pmix", "mpirun", "-np 4"),
+        ]:
+            with self.subTest(mpi=mpi, plugins=plugins):
+                self.build_with(mpi)
+                self.answer(plugins=plugins)
+                options, env = self.launch_of(launcher, "--ntasks=4")
+                self.assertEqual(options, expected)
+                self.assertEqual("SLURM_NO_KILL" in env, mpi == OPEN_MPI_5)
+        self.assertEqual(self.launch_of("srun", SQMPI_LAUNCHER="srun --mpi=x")[0], "--mpi=x")
+
+    def test_whole_nodes_are_not_cut_to_one_cpu(self):
+        options, env = self.launch_of("srun", "--nodes=4", "--exclusive")
+        self.assertEqual(options, "--mpi=pmix --ntasks=4 --cpu-bind=none")
+        self.assertNotIn("SRUN_CPUS_PER_TASK", env)
+        _, env = self.launch_of("srun", "--ntasks=2", "--cpus-per-task=3")
+        self.assertEqual(env["SRUN_CPUS_PER_TASK"], "3")
+
+    def test_the_step_that_submitted_it_leaves_no_trace(self):
+        stale = ["PMI_SIZE", "PMI_RANK", "PMI_FD", "PMIX_RANK", "SLURM_STEP_ID", "SLURM_PTY_PORT"]
+        _, env = self.launch_of("srun", PMIX_MCA_gds="hash", **dict.fromkeys(stale, "3"))
+        self.assertEqual(set(env) & {*stale, "PMIX_MCA_gds"}, {"PMIX_MCA_gds"})
+
+
+class Surroundings(SiteCase):
+    def test_another_folder(self):
+        (self.folder / "my jobs").symlink_to(JOBS)
+        work, script = self.folder / "work", "my jobs/count.sbatch"
+        job = self.sbatch(*COUNT, options=["--chdir=work"], script=script, SQMPI="site/sqmpi")
+        for command in (script, f"{script} -n 12", work / script, self.folder / script):
+            with self.subTest(command=command):
+                work.mkdir()
+                self.run_job(job, command=command)
+                self.assert_result(f"work/{RESULT}")
+                shutil.rmtree(work)
+
+    def test_a_copy_of_the_script(self):
+        copy = shutil.copy(JOBS / "count.sbatch", self.folder / "mine.sh")
+        self.assertIn("set SQMPI_JOBS", self.run_job(self.sbatch(*COUNT, script=copy), code=2))
+        self.run_job(self.sbatch(f"SQMPI_JOBS={JOBS}", *COUNT, script=copy))
+        self.assert_result()
+
+    def test_modules_with_no_exported_variable_or_function(self):
+        (self.site / "init").mkdir()
+        (self.site / "init" / "bash").write_text('module() { export LOADED="$*$NOT_SET"; }')
+        settings = [f"SQMPI={self.program}", "SQMPI_MODULES=gcc/13 openmpi"]
+        job = self.sbatch(*settings, *COUNT, options=["--export=NONE"])
+        self.assertRegex(self.run_job(job, code=2), "Cannot load.* gcc/13 openmpi")
+        self.run_job(job, MODULESHOME=self.site)
+        self.assert_result()
+        env = self.calls("srun")[0].env
+        self.assertEqual((env["LOADED"], env["SLURM_EXPORT_ENV"]), ("load gcc/13 openmpi", "ALL"))
+
+    def test_bad_arguments_start_no_rank_and_leave_no_file(self):
+        for cause, arguments in [
+            ("'99'", ["-n", 99]),
+            ("not a range", ["8..9"]),
+            ("a checkpoint to save it in", ["12", "--no-checkpoint"]),
+            ("Cannot find the sqmpi program at nowhere", ["SQMPI=nowhere", "12"]),
+        ]:
+            self.assertIn(cause, self.run_job(self.sbatch(*arguments), code=2))
+        self.assertEqual((self.calls("srun"), self.files()), ([], {}))
+
+    def test_a_job_that_the_release_queued(self):
+        script = TESTS / "jobs" / "released" / "count.sbatch"
+        self.run_job(self.sbatch(*COUNT, script=script, SQMPI_JOBS=JOBS))
+        self.assert_result()
+
+
+class Requeueing(SiteCase):
+    def test_a_warned_job_saves_requeues_itself_and_resumes(self):
+        job = self.sbatch(*COUNT)
+        self.assertIn("stopped by SIGUSR1", self.interrupt(self.start_job(job, **SLOWLY)))
+        self.assertIn("resuming", self.run_job(job, SLURM_RESTART_COUNT=1))
+        self.assert_result()
+        self.assertEqual(self.requeued(), [str(job.number)])
+
+    def test_a_killed_rank_is_requeued(self):
+        process = self.start_job(self.sbatch(*COUNT), **SLOWLY)
+        self.await_progress(CHECKPOINT)
+        os.kill(descendants(process.pid)[-1], signal.SIGKILL)
+        self.finish(process, 128 + signal.SIGKILL)
+        self.assertEqual(len(self.requeued()), 1)
+
+    def test_a_refused_requeue_says_what_to_do(self):
+        self.answer(refused="scontrol requeue")
+        log = self.interrupt(self.start_job(self.sbatch(*COUNT), **SLOWLY))
+        self.assertIn("Submit the same command again", log)
+
+    def test_jobs_that_end_for_good(self):
+        cancelled = self.start_job(self.sbatch(*COUNT), **SLOWLY)
+        self.assertIn("Ended by the scheduler", self.interrupt(cancelled, number=signal.SIGTERM))
+        idle = self.sbatch(13, "--max-time", "0s")
+        self.assertIn("made no progress", self.run_job(idle, code=75, **SLOWLY))
+        self.assertIn("wrong count", self.run_job(self.sbatch(11), code=1, RIGGED="lie"))
+        self.assertIn("exit code 71", self.run_job(self.sbatch(10), code=71, RIGGED="starve"))
+        self.assertEqual(self.requeued(), [])
+
+    def test_a_finished_count_is_never_requeued(self):
+        for code in (1, 75, 137):
+            self.answer(launcher_exit=code)
+            self.run_job(self.sbatch(*COUNT))
+            self.assert_result()
+            (self.folder / CHECKPOINT).unlink()
+        self.assertEqual(self.requeued(), [])
+
+    def test_only_a_requeued_job_waits_for_a_lock(self):
+        job = self.sbatch(*COUNT)
+        self.sqmpi(12, "--shard", "0/2", "--checkpoint", CHECKPOINT)
+        with (self.folder / CHECKPOINT).open("ab") as held:
+            fcntl.lockf(held, fcntl.LOCK_EX)
+            self.assertIn("in use", self.run_job(job, code=2))
+            process = self.start_job(job, SLURM_RESTART_COUNT=1)
+            wait_until(lambda: len(self.calls("srun")) == 2, "the launch")
+            time.sleep(0.5)
+            self.assertIsNone(process.poll())
+        self.finish(process)
+        self.assert_result()
+
+
+class Proofs(SiteCase):
+    def test_a_double_check(self):
+        for arguments in (COUNT, [*COUNT, "--double-check"]):
+            self.run_job(self.sbatch(*arguments))
+        self.assert_result("sqmpi-superqueen-12-double-check.result")
+        self.assertTrue(self.json("status", "sqmpi-superqueen-12-double-check.ckpt.gz")["complete"])
+
+    def test_a_verify_requeues_itself_and_resumes(self):
+        self.sqmpi(12, "--checkpoint", "c.ckpt.gz")
+        job = self.sbatch("verify", "c.ckpt.gz", "--all", "--save-every", "10ms")
+        self.interrupt(self.start_job(job, **SLOWLY), "c-verified.ckpt.gz")
+        self.run_job(job, SLURM_RESTART_COUNT=1)
+        self.assertIn("64 of 64", (self.folder / "c-verified.result").read_text())
+        self.assertEqual(len(self.requeued()), 1)
+
+    def test_a_verify_that_differs_fails_and_is_not_requeued(self):
+        self.sqmpi(12, "--shard", "0/2", "--checkpoint", "c.ckpt.gz", rigged="lie")
+        log = self.run_job(self.sbatch("verify", "c.ckpt.gz", "--sample", 3), code=1)
+        self.assertEqual(len(set(re.findall(r"unit \d+ differs", log))), 3)
+        self.assertEqual(self.requeued(), [])

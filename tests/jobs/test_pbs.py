@@ -1,0 +1,41 @@
+"""jobs/pbs.sh, with stand-ins for PBS."""
+
+from jobs.stand_in_site import COUNT, JOBS, MPICH, SLOWLY, SiteCase
+
+OPTIONS = ["-l", "select=3:ncpus=2", "-l", "walltime=08:09:00"]
+
+
+class Pbs(SiteCase):
+    def run_last_job(self, walltime, code=0, **env):
+        """As PBS does: in the home folder, with none of the submitter's variables."""
+        job = self.calls("qsub")[-1]
+        self.answer(walltime=walltime, nodes="a\nb\nc\n")
+        pbs = {"PBS_JOBID": job.number, "PBS_NODEFILE": self.site / "nodes", "NCPUS": 2}
+        script = self.site / "calls" / f"{job.number}.script"
+        process = self.spawn(["/bin/bash", script], {"PATH": "/bin", **pbs, **env}, self.site)
+        return self.finish(process, code, seconds=60)[1]
+
+    def test_a_job_stops_in_time_submits_itself_and_resumes(self):
+        self.build_with(MPICH)
+        name = "it's $(touch x)"
+        out, _ = self.shell(JOBS / "pbs.sh", *OPTIONS, "--", *COUNT, "--checkpoint", name)
+        self.assertEqual((out, self.files()), ("101.server\n", {}))
+        self.assertIn("stopped by the time limit", self.run_last_job("00:00:02", 75, **SLOWLY))
+        self.assertIn("resuming", self.run_last_job("08:09:00"))
+        self.assert_result(f"{name}.result")
+        self.assertEqual([call.words[-4:] for call in self.calls("qsub")], [OPTIONS, OPTIONS])
+        launch = " ".join(self.calls("mpirun")[-1].words)
+        self.assertRegex(
+            launch, r"^-np 3 -machinefile \S+/nodes .*--threads 2 --max-time 292[12]\ds"
+        )
+
+    def test_a_launcher_of_ones_own_and_no_walltime(self):
+        self.shell(JOBS / "pbs.sh", "--", *COUNT, SQMPI_LAUNCHER="mpirun -ppn 2")
+        self.assertIn("gives no walltime", self.run_last_job(""))
+        self.assert_result()
+        self.assertEqual(self.calls("mpirun")[0].words[:3], ["-ppn", "2", str(self.program)])
+
+    def test_refusals_submit_nothing(self):
+        for cause, words in [("are missing", OPTIONS), ("'99'", ["--", 99])]:
+            self.assertIn(cause, self.shell(JOBS / "pbs.sh", *words, code=2)[1])
+        self.assertEqual(self.calls("qsub"), [])
