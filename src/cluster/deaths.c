@@ -3,7 +3,6 @@
 #include "cluster/checked.h"
 
 #include <assert.h>
-#include <limits.h>
 #include <stdlib.h>
 
 bool deaths_create(struct deaths *deaths, int ranks, struct error *error) {
@@ -28,8 +27,9 @@ bool means_death(int code) {
 // Acknowledging comes first, so that a death between the two calls is noted rather than lost.
 bool note_deaths(struct deaths *deaths, struct error *error) {
     MPI_Group failed, world;
-    int acknowledged, count;
-    if (!MPI_OK(error, MPIX_Comm_ack_failed, MPI_COMM_WORLD, INT_MAX, &acknowledged) ||
+    int ranks, acknowledged, count;
+    if (!MPI_OK(error, MPI_Comm_size, MPI_COMM_WORLD, &ranks) ||
+        !MPI_OK(error, MPIX_Comm_ack_failed, MPI_COMM_WORLD, ranks, &acknowledged) ||
         !MPI_OK(error, MPIX_Comm_get_failed, MPI_COMM_WORLD, &failed) ||
         !MPI_OK(error, MPI_Group_size, failed, &count) ||
         !MPI_OK(error, MPI_Comm_group, MPI_COMM_WORLD, &world))
