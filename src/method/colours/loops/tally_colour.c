@@ -196,14 +196,25 @@ __attribute__((cold, noinline)) static void carry(struct label_tally *tally, siz
     assert(tally->high[label] < 1 << (COUNT_BITS - 8));
 }
 
+ALWAYS_INLINE void count_leaf(struct label_tally *tally, size_t label) {
+    if (__builtin_expect(++tally->low[label] == 0, 0))
+        carry(tally, label);
+}
+
+// Memory is the bottleneck, so the labels are read two at a time.
 __attribute__((noinline)) static void count_leaves(struct label_tally *tally) {
-    const uint16_t *const end = tally->leaves + tally->leaf_count;
+    enum { RUN = 16 };
+    const uint16_t *leaf = tally->leaves, *const end = leaf + tally->leaf_count;
+    for (; end - leaf >= RUN; leaf += RUN)
 #pragma GCC unroll 8
-    for (const uint16_t *leaf = tally->leaves; leaf < end; leaf++) {
-        const size_t label = *leaf;
-        if (__builtin_expect(++tally->low[label] == 0, 0))
-            carry(tally, label);
-    }
+        for (int i = 0; i < RUN; i += 2) {
+            uint32_t two;
+            memcpy(&two, leaf + i, sizeof two);
+            count_leaf(tally, two & UINT16_MAX);
+            count_leaf(tally, two >> 16);
+        }
+    for (; leaf < end; leaf++)
+        count_leaf(tally, *leaf);
     tally->leaf_count = 0;
 }
 
