@@ -6,6 +6,7 @@
 #define FOR_EACH_METHOD(DO)                                                                        \
     DO(halves)                                                                                     \
     DO(colours)                                                                                    \
+    DO(necklaces)                                                                                  \
     DO(cover)                                                                                      \
     DO(backtrack)
 

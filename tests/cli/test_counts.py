@@ -25,7 +25,8 @@ class Counts(Case):
 
     def test_larger_counts_of_queens_by_two_methods(self):
         for n in (15,) if SANITIZED else (17, 18):
-            self.assertIn("by colours", self.assert_counts(n, piece="queen"))
+            fastest = "by colours" if n % 2 else "by necklaces"
+            self.assertIn(fastest, self.assert_counts(n, piece="queen"))
             self.assertIn("by halves", self.assert_counts(n, "--method", "halves", piece="queen"))
 
     def test_classes(self):
