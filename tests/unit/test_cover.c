@@ -176,7 +176,7 @@ START_TEST(a_full_board_counts_once) {
 }
 END_TEST
 
-// Cases that have solutions, and that the plain counter can afford. tests/slow draws others.
+// Cases that have solutions, and that the plain counter can afford.
 static const struct {
     int n;
     enum board board;
