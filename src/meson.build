@@ -25,6 +25,7 @@ core = static_library(
 
 libsqmpi = shared_library(
   'sqmpi',
+  'api/description.c',
   'api/sqmpi.c',
   include_directories: includes,
   link_with: core,

@@ -38,7 +38,7 @@ static int next_unit(struct line_reader *reader) {
 
 // Puts a line of UTF-16 units into the reader's text. Returns an errno.
 static int convert_utf16(struct line_reader *reader, size_t units) {
-    const iconv_t converter = iconv_open("UTF-8", "UTF-16LE");
+    iconv_t converter = iconv_open("UTF-8", "UTF-16LE");
     if ((intptr_t)converter == -1)
         return errno;
     char *from = (char *)reader->units, *to = reader->text;
