@@ -46,7 +46,7 @@ def speed(options: argparse.Namespace, folder: Path) -> None:
         n, _, seconds = size.partition(":")
         problem = [options.command, "-n", n, "--json", "-q", "--threads", "1"]
         problem += ["--piece", options.piece, "--method", options.method, "--isa", options.isa]
-        problem += ["--double-check"] if options.double_check else []
+        problem += ["--board", options.board] + ["--double-check"] * options.double_check
         shard = ["--shard", shard_for(problem, float(seconds))] if seconds else []
         saving = ["--checkpoint", folder / f"{index}.ckpt.gz"]
         ours = Timed(SQMPI, *problem, *shard, *saving, core=options.core)
@@ -95,7 +95,7 @@ def scaling(options: argparse.Namespace, folder: Path) -> None:
 
 def estimate(options: argparse.Namespace, _: Path) -> None:
     for n in options.sizes:
-        problem = ["-n", n, "--piece", options.piece, "--json", "-q"]
+        problem = ["-n", n, "--piece", options.piece, "--board", options.board, "--json", "-q"]
         forecast = json.loads(Timed(SQMPI, "estimate", *problem).wait().out)
         run = json.loads(Timed(SQMPI, *problem, "--no-checkpoint").wait().out)
         print(
@@ -114,6 +114,7 @@ def main() -> None:
     parser.add_argument("sizes", nargs="*", default=["20"], metavar="N[:S]")
     parser.add_argument("--command", default="count", help="count, classes or conflicts")
     parser.add_argument("--piece", default="superqueen")
+    parser.add_argument("--board", default="plain")
     parser.add_argument("--method", default="auto")
     parser.add_argument("--isa", default="auto")
     parser.add_argument("--seconds", type=float, default=60, help="of a real run, or of measuring")
