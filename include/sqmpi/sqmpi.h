@@ -1,7 +1,9 @@
-/* libsqmpi: counts the placements of n non-attacking superqueens or queens on an n x n board.
+/* libsqmpi: counts the placements of non-attacking superqueens, queens and their kin.
  * It needs no MPI, writes no file, and may be called from several threads at once. */
 #ifndef SQMPI_SQMPI_H
 #define SQMPI_SQMPI_H
+
+#include <stddef.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -14,7 +16,8 @@ enum sqmpi_status {
     SQMPI_OK = 0,
     SQMPI_MISCOUNT = 1, /* a self-check failed: this machine cannot be trusted */
     SQMPI_BAD_ARGUMENT = 2,
-    SQMPI_NO_RESOURCES = 71 /* memory or threads are short */
+    SQMPI_NO_RESOURCES = 71, /* memory or threads are short */
+    SQMPI_CANCELLED = 75
 };
 
 /* Room for any 128-bit count in decimal, with its zero byte. */
@@ -27,6 +30,20 @@ const char *sqmpi_version(void);
  * returns only when it is done: for a long count, use the program, which can be resumed. */
 enum sqmpi_status sqmpi_count(int n, enum sqmpi_piece piece, int threads,
                               char count[SQMPI_COUNT_SIZE]);
+
+/* Called on the caller's thread, ten to twenty times a second, with the share of the work that is
+ * done, from 0 to 1. Any result but zero cancels the count. */
+typedef int sqmpi_progress(void *context, double done);
+
+/* Counts any problem that the program can. The description is like "n=13 piece=queen board=torus".
+ * Its keys are n, piece, board, k, given, blocked, by and threads, with the values and defaults of
+ * the program's options. A key that this version does not know is SQMPI_BAD_ARGUMENT.
+ *
+ * `answer` gets the count in decimal, or for a triangle of conflicts n + 1 counts with spaces
+ * between them. Its `size` must be at least SQMPI_COUNT_SIZE for each. After a failure it has as
+ * much of the cause as fits. `progress` may be NULL. */
+enum sqmpi_status sqmpi_count_problem(const char *description, sqmpi_progress *progress,
+                                      void *context, char *answer, size_t size);
 
 #ifdef __cplusplus
 }

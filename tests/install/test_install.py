@@ -1,6 +1,8 @@
 """A release tarball, made from a clone, builds and installs a program that needs neither."""
 
+import re
 import shutil
+import signal
 import subprocess
 import unittest
 
@@ -18,8 +20,9 @@ int main(void) {
 
 @unittest.skipUnless((ROOT / ".git").exists(), "a tarball is made from a git clone")
 class Install(Case):
-    def shell(self, script):
+    def shell(self, script, **more):
         env = {key: value for key, value in ENVIRONMENT.items() if key != "LD_LIBRARY_PATH"}
+        env |= more
         done = subprocess.run(
             ["sh", "-ec", script, "sh", ROOT],
             cwd=self.folder,
@@ -49,4 +52,27 @@ class Install(Case):
         flags = "$(PKG_CONFIG_PATH=prefix/lib/pkgconfig pkg-config --cflags --libs sqmpi)"
         self.assertEqual(self.shell(f"cc client.c {flags} && ./a.out"), "156\n")
         symbols = self.shell("nm -D --defined-only prefix/lib/libsqmpi.so").split()[2::3]
-        self.assertEqual(symbols, ["sqmpi_count", "sqmpi_version"])
+        self.assertEqual(symbols, ["sqmpi_count", "sqmpi_count_problem", "sqmpi_version"])
+        self.run_the_manuals_examples()
+
+    def run_the_manuals_examples(self):
+        page = (ROOT / "docs" / "library.md").read_text()
+        c, run_c, python, run_python = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
+        (self.folder / "count.c").write_text(c)
+        (self.folder / "count.py").write_text(python)
+        (self.folder / ".local").symlink_to("prefix")
+        for script in (run_c, run_python):
+            self.assertEqual(self.shell(script, HOME=str(self.folder)), script.split("# ")[-1])
+        with subprocess.Popen(
+            ["python3", "count.py", "n=24 threads=1"],
+            cwd=self.folder,
+            env={**ENVIRONMENT, "LD_LIBRARY_PATH": str(self.folder / ".local/lib")},
+            stderr=subprocess.PIPE,
+        ) as process:
+            try:
+                self.assertEqual(process.stderr.read(3), b"0%\r")
+                process.send_signal(signal.SIGINT)
+                self.assertRegex(process.communicate(timeout=60)[1], rb"^(0%\r)*cancelled\n$")
+                self.assertEqual(process.returncode, 1)
+            finally:
+                process.kill()
