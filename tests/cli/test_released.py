@@ -14,20 +14,26 @@ from harness import ROOT, TESTS, Case, published
 FOLDER = TESTS / "fixtures" / "checkpoints"
 
 # A file is named for its format and plan versions (f1p1, or f2p1s for a second plan), and one of
-# these: a command, and its result as a key of published.tsv.
+# these: a command, and its result.
 PROBLEMS = {
-    "halves-even": ("16", "A051223", 16),
-    "halves-odd": ("17", "A051223", 17),
-    "halves-queens": ("14 --piece queen", "A000170", 14),
-    "colours-even": ("16 --piece queen", "A000170", 16),
-    "colours-odd": ("15 --piece queen", "A000170", 15),
-    "colours-superqueens": ("14", "A051223", 14),
-    "colours-conflicts": ("conflicts 13", "A000170", 13),
-    "backtrack-plain": ("13", "A051223", 13),
-    "backtrack-torus": ("13 --piece queen --board torus", "A051906", 13),
-    "backtrack-pieces": ("8 -k 5 --piece queen", "A348129", (8, 5)),
-    "backtrack-conflicts": ("conflicts 11", "A000170", 11),
-    "backtrack-symmetric": ("classes 18", "A051224", 18),
+    "halves-even": ("16", published("A051223")[16]),
+    "halves-odd": ("17", published("A051223")[17]),
+    "halves-queens": ("14 --piece queen", published("A000170")[14]),
+    "colours-even": ("16 --piece queen", published("A000170")[16]),
+    "colours-odd": ("15 --piece queen", published("A000170")[15]),
+    "colours-superqueens": ("14", published("A051223")[14]),
+    "colours-conflicts": ("conflicts 13", published("A000170")[13]),
+    "halves-leaper": ("15 --piece queen+leaper:2,5", 125864),  # OEIS A189869
+    "necklaces-even": ("16 --piece queen", published("A000170")[16]),
+    "cover-torus": ("17 --piece queen --board torus", published("A051906")[17]),
+    "cover-rider": ("13 --piece queen+rider:1,3", 116),  # OEIS A189873
+    # By brute_force.py.
+    "cover-marked": ("12 --piece queen --given (1,3) --blocked (5,5)(9,2)", 944),
+    "backtrack-plain": ("13", published("A051223")[13]),
+    "backtrack-torus": ("13 --piece queen --board torus", published("A051906")[13]),
+    "backtrack-pieces": ("8 -k 5 --piece queen", published("A348129")[(8, 5)]),
+    "backtrack-conflicts": ("conflicts 11", published("A000170")[11]),
+    "backtrack-symmetric": ("classes 18", published("A051224")[18]),
 }
 
 
@@ -40,7 +46,7 @@ class Released(Case):
         seen = set()
         for path in sorted(FOLDER.iterdir()):
             name = path.name.partition("-")[2].removesuffix(".ckpt.gz")
-            command, sequence, key = PROBLEMS[name]
+            command, expected = PROBLEMS[name]
             classes = name.endswith("symmetric")
             copy = self.folder / f"{path.name}{'-symmetric' if classes else ''}.ckpt.gz"
             shutil.copy(path, copy)
@@ -50,7 +56,7 @@ class Released(Case):
                 self.sqmpi("verify", "--all", copy)
                 result = self.json(*command.split(), "--checkpoint", f"{path.name}.ckpt.gz")
                 found = result["fundamental" if classes else "count"]
-                self.assertEqual(int(found), published(sequence)[key])
+                self.assertEqual(int(found), expected)
                 self.assertIn(path.read_bytes(), copy.read_bytes())
                 self.assertTrue(self.json("status", copy)["complete"])
             seen.add(name)
