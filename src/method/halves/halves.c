@@ -10,6 +10,15 @@ uint32_t halves_bottom_columns(int n, uint64_t index) {
     return (subset & low_bits(h)) | subset >> h << (n - h);
 }
 
+// Fitted above the longest lists found for superqueens at n = 20 to 28, and for queens up to 24.
+// Those of queens bound every leaper's.
+double halves_most_listed(const struct problem *problem) {
+    double halves = same_piece(problem->piece, SUPERQUEEN) ? 85000 : 270000; // at 10 rows or fewer
+    for (int rows = 11; rows <= problem->n / 2; rows++)
+        halves *= 0.62 * rows;
+    return halves;
+}
+
 static const char *objection(const struct problem *problem) {
     if (!is_count(problem))
         return "it only gives plain counts";

@@ -8,9 +8,11 @@ sources += files(
 hot_loops += files(
   'loops/count_tiles.c',
   'loops/count_words.c',
+  'loops/describe_stems.c',
   'loops/finish_stems.c',
   'loops/join_halves.c',
   'loops/list_halves.c',
-  'loops/rank_bits.c',
+  'loops/sort_words.c',
+  'loops/steer.c',
   'loops/table.c',
 )

@@ -13,16 +13,18 @@ struct clashes {
     uint64_t words[OUTER_ROWS][OUTER_ROWS][WIDEST_GAP][ORDER_WORDS];
 };
 
-// Orders are numbered lexicographically.
+// The rows of the leading ranks depend only on an order's place within its third of the numbers.
 static void decode_order(int order, int row_of_rank[OUTER_ROWS]) {
+    enum { THIRD = ORDERS / 3 };
+    int lexicographic = order % THIRD / 2 * 6 + order / THIRD * 2 + order % 2;
     uint32_t unused = low_bits(OUTER_ROWS);
-    for (int row = 0, block = ORDERS; row < OUTER_ROWS; row++) {
-        block /= OUTER_ROWS - row;
+    for (int rank = 0, block = ORDERS; rank < OUTER_ROWS; rank++) {
+        block /= OUTER_ROWS - rank;
         uint32_t rest = unused;
-        for (; order >= block; order -= block)
+        for (; lexicographic >= block; lexicographic -= block)
             rest &= rest - 1;
-        row_of_rank[lowest_index(rest)] = row;
-        unused ^= bit_at(lowest_index(rest));
+        row_of_rank[rank] = lowest_index(rest);
+        unused ^= rest & -rest;
     }
 }
 

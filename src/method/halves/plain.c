@@ -4,7 +4,6 @@
 #include "base/buffer.h"
 #include "method/halves/halves.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum { TOP, BOTTOM };
@@ -267,11 +266,11 @@ static void destroy(void *state) {
     free(plain);
 }
 
-// It keeps every half, in 16 bytes. Fitted above the peaks measured for superqueens at n = 24
-// to 27.
+// On an odd board it lists halves only beside the middle row's queen, which leaves under half of
+// them.
 static uint64_t memory_needed(const struct problem *problem) {
-    const double lists = (has_leap(problem->piece) ? 24 : 160) * pow(3.3, problem->n - 24);
-    return (uint64_t)((8 + lists) * 1024 * 1024);
+    const double halves = halves_most_listed(problem) / (problem->n % 2 ? 2 : 1);
+    return (uint64_t)((8 << 20) + halves * sizeof(struct half));
 }
 
 const struct counter halves_plain = {create, add_case, destroy, memory_needed};

@@ -12,6 +12,8 @@
 
 LOOP_TABLES(halves_loops);
 
+enum { MOST_WORDS = 1 << 22 }; // that the join puts together from diagonals and ranks at once
+
 struct halves {
     struct halves_workspace workspace;
     const struct problem *problem;
@@ -90,13 +92,17 @@ static bool join(struct halves *halves, struct half_list lists[2], uint64_t *pai
 // Keeps the bottom halves that fit a queen in the middle row.
 static bool sift(struct halves *halves, int middle) {
     const struct piece piece = halves->problem->piece;
-    struct shadow shadow = {.signature = bit_at_64(middle) | bit_at_64(32 + middle),
-                            .rows = piece.far < halves->problem->n / 2 ? piece.far
-                                                                       : halves->problem->n / 2};
-    for (int row = 0; row < shadow.rows; row++)
-        shadow.ranks[row] = ranks_among(halves->requests[BOTTOM].columns,
-                                        leap_targets(piece, bit_at(middle), row + 1));
-    return halves->loops->sift_halves(&halves->any_middle, &shadow, &halves->all[BOTTOM]);
+    const struct word_format format = halves->workspace.format;
+    struct shadow shadow = {.diagonals = diagonal_bits(format, bit_at(middle), bit_at(middle))};
+    for (int leap = 0; has_leap(piece) && leap < 2; leap++) {
+        const int rows_apart = leap ? piece.far : piece.near;
+        if (rows_apart > halves->problem->n / 2)
+            break;
+        shadow.rows[leap] = rows_apart - 1;
+        shadow.ranks[leap] = ranks_among(halves->requests[BOTTOM].columns,
+                                         leap_targets(piece, bit_at(middle), rows_apart));
+    }
+    return halves->loops->sift_halves(format, &halves->any_middle, &shadow, &halves->all[BOTTOM]);
 }
 
 // The key of h columns, given from the middle outward with the innermost highest.
@@ -176,11 +182,24 @@ static bool add_case(void *state, uint64_t index, u128 *tally) {
 // Lists with more pairs are split. By measurement.
 static uint64_t most_pairs(const struct counter_setup *setup) {
     const enum isa isa = setup->kernel->isa;
-    return setup->stress ? 1 << 12 : isa == ISA_AVX512 ? 48000000 : 16000000;
+    return setup->stress ? 1 << 12 : isa == ISA_AVX512 ? 64000000 : 32000000;
+}
+
+static bool ranks_fit(const struct problem *problem) {
+    return problem->piece.far * RANK_BITS + 2 * (problem->n - 1) <= 64;
+}
+
+static struct word_format word_format(const struct counter_setup *setup) {
+    const struct problem *const problem = setup->problem;
+    const bool apart = setup->stress || !ranks_fit(problem);
+    return (struct word_format){.ranks_apart = apart,
+                                .shift = apart ? 0 : problem->piece.far * RANK_BITS,
+                                .width = problem->n - 1,
+                                .first = problem->n % 2 == 0};
 }
 
 static void free_list(struct half_list *list) {
-    buffer_free(&list->signatures);
+    buffer_free(&list->words);
     buffer_free(&list->ranks);
 }
 
@@ -192,8 +211,7 @@ static void destroy(void *state) {
         free_list(&halves->all[side]);
         free_list(&halves->tied[side]);
     }
-    for (int level = 0; level < JOIN_LEVELS; level++)
-        buffer_free(&workspace->words[level]);
+    buffer_free(&workspace->united);
     buffer_free(&workspace->sorted);
     buffer_free(&workspace->lookup_tables);
     free(workspace->tables.legal);
@@ -210,7 +228,8 @@ static void *create(const struct counter_setup *setup) {
     halves->problem = problem;
     halves->second_plan = setup->scheme.variant == VARIANT_SECOND;
     halves->loops = halves_loops_by_kernel[setup->kernel->id];
-    halves->workspace.most_words = setup->stress ? 1 << 10 : 1 << 22;
+    halves->workspace.format = word_format(setup);
+    halves->workspace.most_words = setup->stress ? 1 << 10 : MOST_WORDS;
     halves->workspace.most_pairs = most_pairs(setup);
     halves->workspace.cancel = setup->cancel;
     if (order_tables_build(&halves->workspace.tables, problem->piece))
@@ -219,10 +238,12 @@ static void *create(const struct counter_setup *setup) {
     return NULL;
 }
 
-// Fitted above the peaks measured for superqueens at n = 23 to 28, and extrapolated beyond.
 static uint64_t memory_needed(const struct problem *problem) {
-    const double lists = (has_leap(problem->piece) ? 9 : 60) * pow(3.3, problem->n - 24);
-    return (uint64_t)((12 + lists) * 1024 * 1024);
+    const double tables = 12 << 20, halves = halves_most_listed(problem);
+    if (ranks_fit(problem))
+        return (uint64_t)(tables + halves * sizeof(uint64_t));
+    return (uint64_t)(tables + halves * (sizeof(uint64_t) + sizeof(uint32_t)) +
+                      fmin(halves, MOST_WORDS) * sizeof(uint64_t));
 }
 
 const struct counter halves_tuned = {create, add_case, destroy, memory_needed};

@@ -1,71 +1,16 @@
 // The second stage of listing halves. A stem has queens in its inner rows, and six columns left for
 // its six outer rows. A batch of stems goes through four passes:
 //
-// 1. describe_stems finds each stem's six columns, and the outer rows that it shuts to each.
-// 2. combine_sets ANDs the sets of orders that those allow, and keeps the words that are not zero.
-// 3. expand_words makes a half of each bit in those words.
-// 4. place_outer_queens adds the outer queens' diagonals to each half's signature.
+// 1. describe_stems.c finds each stem's six columns, and the outer rows that it shuts to each.
+// 2. combine_sets ANDs the sets of orders that those allow, and limit_keys cuts them to the key's
+// limit.
+// 3. expand_words makes a half of each bit in the sets' words, once find_words has left out the
+// zeros.
+// 4. place_outer_queens adds the outer queens' diagonals to each half's word.
 #include "method/halves/loops/lister.h"
 
-// The ranks of the columns in the low five bits of each lane.
-ALWAYS_INLINE vec ranks_of(const struct lister *lister, vec columns) {
-    return vec_pick(lister->rank_pairs, columns) >> (columns & 16) & 15;
-}
-
-ALWAYS_INLINE void describe_vector(struct lister *lister, size_t from, size_t i) {
-    struct stems *const stems = &lister->stems;
-    const struct piece piece = lister->request.piece;
-    const int rows = lister->inner_rows;
-    const uint32_t wide_gap = lister->tables->wide_gap;
-    vec queens[MAX_INNER_ROWS], leaps[LONGEST_LEAP], ranks = {0};
-    struct survey s = survey_paths(lister, rows, from + i, queens);
-    for (int row = 0; row < piece.far; row++)
-        leaps[row] = leaps_into(piece, queens, rows, rows + row);
-    const vec path = vec_load(lister->paths[rows].parts[0] + from + i);
-    for (int row = 0; row < piece.far && row < rows; row++)
-        ranks |= ranks_of(lister, path >> row * COLUMN_BITS) << row * RANK_BITS;
-    vec columns = {0}, pattern = {0}, previous = {0};
-#pragma GCC unroll 6
-    for (int rank = 0; rank < OUTER_ROWS; rank++, s.free &= s.free - 1) {
-        const vec column = vec_bit_index(s.free & -s.free);
-        vec closed = {0};
-        for (int row = piece.far; row-- > 0;)
-            closed += closed + (leaps[row] >> column & 1);
-        closed |= s.left >> column | s.right_reversed >> (column ^ 31);
-        vec_store(stems->closed[rank] + i, (closed & low_bits(OUTER_ROWS)) * SET_BYTES);
-        vec_store(stems->column[rank] + i, column);
-        columns |= column << rank * COLUMN_BITS;
-        if (rank > 0) { // a digit: the gap, up to a wide one, less one
-            const vec excess = column - previous - wide_gap;
-            pattern = pattern * wide_gap + (excess & vec_less(excess, (vec){0})) + (wide_gap - 1);
-        }
-        previous = column;
-    }
-    vec_store(stems->columns + i, columns);
-    vec_store(stems->gap_pattern + i, pattern * SET_BYTES);
-    vec_store(stems->at_limit + i, s.at_limit);
-    vec_store(stems->signature[0] + i, s.signature[0]);
-    vec_store(stems->signature[1] + i, s.signature[1]);
-    vec_store(stems->ranks + i, ranks);
-}
-
-static void describe_stems(struct lister *lister, size_t from, size_t count) {
-    struct stems *const stems = &lister->stems;
-    for (size_t i = 0; i < count; i += LANES)
-        describe_vector(lister, from, i);
-    for (size_t i = 0; i < count; i++) {
-        const char *const legal = (const char *)lister->tables->legal + stems->gap_pattern[i];
-        __builtin_prefetch(legal);
-        __builtin_prefetch(legal + SET_BYTES / 2);
-    }
-    for (size_t i = 0; lister->any_never && i < count; i++)
-        for (int rank = 0; rank < OUTER_ROWS; rank++)
-            store_scalar(&stems->closed[rank][i],
-                         stems->closed[rank][i] | lister->never[stems->column[rank][i]]);
-}
-
 static bool reserve_more(struct lister *lister, struct half_list *list, size_t halves) {
-    lister->out_of_memory |= !half_list_reserve(list, list->size + halves);
+    lister->out_of_memory |= !half_list_reserve(list, lister->format, list->size + halves);
     return !lister->out_of_memory;
 }
 
@@ -87,14 +32,18 @@ static void append_half(struct lister *lister, struct half_list *list,
     const struct half_request *const request = &lister->request;
     if (!reserve_more(lister, list, 1))
         return;
-    uint64_t signature = 0;
-    uint32_t ranks = 0;
-    for (int row = 0; row < request->rows; row++)
-        signature |= half_signature(request->frame, row, half->columns[row]);
+    uint32_t to_right = 0, to_left = 0, ranks = 0;
+    for (int row = 0; row < request->rows; row++) {
+        to_right |= bit_at(half->columns[row]) << (request->frame.first_distance + row);
+        to_left |= bit_at(half->columns[row]) >> (request->frame.first_distance + row);
+    }
     for (int row = 0; row < request->rows && row < request->piece.far; row++)
         ranks |= (uint32_t)rank_among(request->columns, half->columns[row]) << row * RANK_BITS;
-    ((uint64_t *)list->signatures.data)[list->size] = signature;
-    ((uint32_t *)list->ranks.data)[list->size++] = ranks;
+    if (lister->format.ranks_apart)
+        ((uint32_t *)list->ranks.data)[list->size] = ranks;
+    ((uint64_t *)list->words.data)[list->size++] =
+        line_bits(lister->format, request->frame.bottom, to_right, to_left) |
+        (ranks & low_bits(lister->format.shift));
 }
 
 // Whether a half whose key equals the limit is listed; if so, it joins the tied ones. The quadrant
@@ -133,78 +82,106 @@ ALWAYS_INLINE uint32_t outer_column(uint32_t ranks, uint32_t columns, int row) {
     return columns >> (ranks >> row * COLUMN_BITS & 31) & 31;
 }
 
-// `ties` has the orders that take a half's key to the limit. Clears from the stem's words those
-// among them that the tie rule rejects.
-static void settle_ties(struct lister *lister, size_t at, uint32_t columns,
-                        const struct order_set *ties, uint64_t *word, const uint64_t *end) {
-    struct whole_half half = spell_stem(lister, at);
-    for (; word < end; word++) {
-        const size_t index = *word >> ORDERS_PER_WORD;
-        for (uint64_t rest = *word & ties->words[index]; rest; rest &= rest - 1) {
-            const uint32_t ranks = lister->tables->ranks[index * 64 + (size_t)lowest_index(rest)];
+// Clears from a stem's set the orders that take its key past the limit, or to the limit if the tie
+// rule rejects them.
+static void limit_key(struct lister *lister, size_t from, size_t stem) {
+    const int first = column_in(lister->paths[lister->inner_rows].parts[0][from + stem], 0);
+    const struct limit_sets *const limit =
+        &lister->limits[(first < lister->request.rows) != lister->request.inverted];
+    uint64_t *const set = lister->sets + stem * SET_WORDS;
+    unsigned tied = 0;
+    for (size_t at = 0; at < SET_WORDS; at += WIDE_LANES) {
+        const wide orders = wide_load(set + at) & wide_load(limit->within.words + at);
+        wide_store(set + at, orders);
+        tied |= wide_meeting(orders, wide_load(limit->at.words + at)) << at;
+    }
+    if (!tied)
+        return;
+    struct whole_half half = spell_stem(lister, from + stem);
+    for (; tied; tied &= tied - 1) {
+        const int word = lowest_index(tied);
+        for (uint64_t rest = set[word] & limit->at.words[word]; rest; rest &= rest - 1) {
+            const uint32_t ranks = lister->tables->ranks[word * 64 + lowest_index(rest)];
             for (int row = 0; row < OUTER_ROWS; row++)
-                half.columns[lister->inner_rows + row] = (int)outer_column(ranks, columns, row);
-            *word ^= settle_tie(lister, &half) ? 0 : rest & -rest;
+                half.columns[lister->inner_rows + row] =
+                    (int)outer_column(ranks, lister->stems.columns[stem], row);
+            set[word] ^= settle_tie(lister, &half) ? 0 : rest & -rest;
         }
     }
 }
 
-ALWAYS_INLINE wide load_set(const struct order_set *table, uint32_t offset, size_t vector) {
+static void limit_keys(struct lister *lister, size_t from, size_t count) {
+    for (size_t start = 0; start < count; start += 64) {
+        uint64_t stems = 0;
+        for (size_t i = 0; i < 64; i += LANES)
+            stems |=
+                (uint64_t)vec_meeting(vec_load(lister->stems.at_limit + start + i), vec_splat(1))
+                << i;
+        if (count - start < 64)
+            stems &= low_bits_64((int)(count - start));
+        for (; stems; stems &= stems - 1)
+            limit_key(lister, from, start + (size_t)lowest_index(stems));
+    }
+}
+
+ALWAYS_INLINE wide load_set(const void *table, uint32_t offset, size_t vector) {
     return wide_load((const char *)table + offset + vector * sizeof(wide));
 }
 
-// Combines each stem's sets, and packs their nonzero words. Returns how many words there are.
-static size_t combine_sets(struct lister *lister, size_t from, size_t count) {
-    const struct order_tables *const tables = lister->tables;
-    struct stems *const stems = &lister->stems;
-    size_t end = 0;
+static void combine_sets(struct lister *lister, size_t count) {
+    const struct order_set *const legal = lister->tables->legal;
+    const struct stems *const stems = &lister->stems;
     for (size_t i = 0; i < count; i++) {
-        wide orders[SET_VECTORS];
+        wide orders[SET_VECTORS], leading[THIRD_VECTORS];
+        for (size_t v = 0; v < THIRD_VECTORS; v++) {
+            leading[v] = load_set(lister->leading[0], stems->closed[0][i], v);
+            for (int rank = 1; rank < LEADING_RANKS; rank++)
+                leading[v] &= load_set(lister->leading[rank], stems->closed[rank][i], v);
+        }
         for (size_t v = 0; v < SET_VECTORS; v++)
-            orders[v] = load_set(tables->legal, stems->gap_pattern[i], v);
-#pragma GCC unroll 6
-        for (int rank = 0; rank < OUTER_ROWS; rank++) {
+            orders[v] = leading[v % THIRD_VECTORS] & load_set(legal, stems->gap_pattern[i], v);
+        for (int rank = LEADING_RANKS; rank < OUTER_ROWS; rank++)
             for (size_t v = 0; v < SET_VECTORS; v++)
-                orders[v] &= load_set(tables->avoiding[rank], stems->closed[rank][i], v);
-        }
-        const struct limit_sets *limit = NULL;
-        unsigned tied = 0;
-        if (stems->at_limit[i]) {
-            const int first = column_in(lister->paths[lister->inner_rows].parts[0][from + i], 0);
-            limit = &lister->limits[(first < lister->request.rows) != lister->request.inverted];
-            for (size_t v = 0; v < SET_VECTORS; v++) {
-                orders[v] &= wide_load(limit->within.words + v * WIDE_LANES);
-                tied |= wide_meeting(orders[v], wide_load(limit->at.words + v * WIDE_LANES));
-            }
-        }
-        const size_t start = end;
-        memset(lister->stem_of_word + end, (int)i, PAD);
-        for (size_t v = 0; v < SET_VECTORS; v++) {
-            const unsigned nonzero = wide_meeting(orders[v], wide_splat(ORDER_BITS));
-            wide_pack(lister->words + end, orders[v], nonzero);
-            end += (size_t)bit_count(nonzero);
-        }
-        if (tied)
-            settle_ties(lister, from + i, stems->columns[i], &limit->at, lister->words + start,
-                        lister->words + end);
+                orders[v] &=
+                    load_set(lister->trailing[rank - LEADING_RANKS], stems->closed[rank][i], v);
+        for (size_t v = 0; v < SET_VECTORS; v++)
+            wide_store(lister->sets + i * SET_WORDS + v * WIDE_LANES, orders[v]);
     }
-    return end;
 }
 
-// Makes a half of each order in the words: its signature and ranks start as its stem's, and its
-// order and columns are noted for place_outer_queens. Returns how many halves there are.
-static size_t expand_words(struct lister *lister, size_t word_count, uint64_t *restrict signatures,
-                           uint32_t *restrict inner_ranks) {
+// Lists the words of the sets that have an order, and returns how many there are.
+static size_t find_words(struct lister *lister, size_t count) {
+    memset(lister->sets + count * SET_WORDS, 0, LANES * sizeof *lister->sets);
+    vec places = vec_load((const uint32_t[]){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15});
+    size_t found = 0;
+#pragma GCC unroll 2
+    for (size_t at = 0; at < count * SET_WORDS; at += LANES, places += LANES) {
+        unsigned empty = 0;
+        for (size_t lane = 0; lane < LANES; lane += WIDE_LANES)
+            empty |= wide_missing(wide_load(lister->sets + at + lane), wide_splat(ORDER_BITS))
+                     << lane;
+        const unsigned lanes = empty ^ low_bits(LANES);
+        vec_pack(lister->nonzero + found, places, lanes);
+        found += (size_t)bit_count(lanes);
+    }
+    return found;
+}
+
+// Makes a half of each order in the words. It starts as its stem, and its order and columns are
+// noted for place_outer_queens. `inner_ranks` is NULL unless ranks are apart. Returns how many
+// there are.
+ALWAYS_INLINE size_t expand_words(struct lister *lister, size_t word_count,
+                                  uint64_t *restrict halves, uint32_t *restrict inner_ranks) {
     const struct stems *const stems = &lister->stems;
     const uint32_t *const all_ranks = lister->tables->ranks;
     size_t end = 0;
     for (size_t i = 0; i < word_count; i++) {
-        const size_t stem = lister->stem_of_word[i];
-        const uint32_t *const ranks = all_ranks + (lister->words[i] >> ORDERS_PER_WORD) * 64;
-        const uint64_t signature = stems->signature[0][stem] | (uint64_t)stems->signature[1][stem]
-                                                                   << 32;
+        const uint32_t place = lister->nonzero[i], stem = place / SET_WORDS;
+        const uint64_t word = lister->sets[place];
+        const uint32_t *const ranks = all_ranks + (word >> ORDERS_PER_WORD) * 64;
+        const uint64_t stem_word = stems->words[stem];
         const uint32_t columns = stems->columns[stem], stem_ranks = stems->ranks[stem];
-        uint64_t orders = lister->words[i] & ORDER_BITS;
+        uint64_t orders = word & ORDER_BITS;
         size_t at = end;
         end += (size_t)bit_count(orders);
         // Orders are taken BURST at a time, which spares a branch for each. The last group may need
@@ -213,10 +190,10 @@ static size_t expand_words(struct lister *lister, size_t word_count, uint64_t *r
         orders |= ~ORDER_BITS;
         do {
             for (size_t k = 0; k < BURST; k++)
-                signatures[at + k] = signature;
+                halves[at + k] = stem_word;
             for (size_t k = 0; k < BURST; k++)
                 lister->half_columns[at + k] = columns;
-            for (size_t k = 0; k < BURST; k++)
+            for (size_t k = 0; inner_ranks && k < BURST; k++)
                 inner_ranks[at + k] = stem_ranks;
 #pragma GCC unroll 4
             for (size_t k = 0; k < BURST; k++, orders &= orders - 1)
@@ -229,12 +206,13 @@ static size_t expand_words(struct lister *lister, size_t word_count, uint64_t *r
 }
 
 // Written for the compiler to vectorise.
-static void place_outer_queens(const struct lister *lister, uint64_t *restrict signatures,
+static void place_outer_queens(const struct lister *lister, uint64_t *restrict halves,
                                size_t count) {
     const uint32_t *restrict const ranks = lister->half_orders;
     const uint32_t *restrict const columns = lister->half_columns;
     const int distance = lister->request.frame.first_distance + lister->inner_rows;
-    const uint32_t swap = lister->request.frame.bottom ? UINT32_MAX : 0;
+    const struct word_format format = lister->format;
+    const bool bottom = lister->request.frame.bottom;
     for (size_t i = 0; i < (count + LANES - 1) / LANES * LANES; i++) {
         uint32_t right = 0, left = 0;
 #pragma GCC unroll 6
@@ -243,36 +221,44 @@ static void place_outer_queens(const struct lister *lister, uint64_t *restrict s
             right = right << 1 | queen;
             left = left >> 1 | queen;
         }
-        right <<= distance;
-        left >>= distance;
-        const uint32_t exchange = (left ^ right) & swap;
-        signatures[i] |= (right ^ exchange) | (uint64_t)(left ^ exchange) << 32;
+        halves[i] |= line_bits(format, bottom, right << distance, left >> distance);
     }
 }
 
 // On small boards, a long leap crosses the middle from outer rows too.
-static void rank_outer_queens(const struct lister *lister, uint32_t *ranks, size_t count) {
+static void rank_outer_queens(const struct lister *lister, uint64_t *halves, uint32_t *ranks,
+                              size_t count) {
     for (int row = lister->inner_rows; row < lister->request.piece.far; row++)
         for (size_t i = 0; i < count; i += LANES) {
             const vec order =
                 vec_load(lister->half_orders + i) >> (row - lister->inner_rows) * COLUMN_BITS;
             const vec column = vec_load(lister->half_columns + i) >> (order & 31);
-            vec_store(ranks + i, vec_load(ranks + i) | ranks_of(lister, column) << row * RANK_BITS);
+            uint32_t more[LANES];
+            vec_store(more, ranks_of(lister, column) << row * RANK_BITS);
+            if (ranks)
+                vec_store(ranks + i, vec_load(ranks + i) | vec_load(more));
+            for (size_t lane = 0; !ranks && lane < LANES; lane++)
+                halves[i + lane] |= more[lane];
         }
 }
 
 static void finish_from_tables(struct lister *lister, size_t from, size_t count) {
     struct half_list *const list = lister->all;
-    describe_stems(lister, from, count);
-    const size_t word_count = combine_sets(lister, from, count);
+    KERNEL_NAME(describe_stems)(lister, from, count);
+    combine_sets(lister, count);
+    if (lister->request.keyed)
+        limit_keys(lister, from, count);
+    const size_t word_count = find_words(lister, count);
     assert(count <= BATCH && word_count <= MOST_WORDS);
     if (!reserve_more(lister, list, word_count * ORDERS_PER_WORD))
         return;
-    uint64_t *const signatures = (uint64_t *)list->signatures.data + list->size;
-    uint32_t *const ranks = (uint32_t *)list->ranks.data + list->size;
-    const size_t added = expand_words(lister, word_count, signatures, ranks);
-    place_outer_queens(lister, signatures, added);
-    rank_outer_queens(lister, ranks, added);
+    uint64_t *const halves = (uint64_t *)list->words.data + list->size;
+    uint32_t *const ranks =
+        lister->format.ranks_apart ? (uint32_t *)list->ranks.data + list->size : NULL;
+    const size_t added = ranks ? expand_words(lister, word_count, halves, ranks)
+                               : expand_words(lister, word_count, halves, NULL);
+    place_outer_queens(lister, halves, added);
+    rank_outer_queens(lister, halves, ranks, added);
     list->size += added;
 }
 

@@ -1,4 +1,4 @@
-// What the three stages of the join share. join_halves.c explains them.
+// What the stages of the join share. join_halves.c explains them.
 #pragma once
 
 #include "method/halves/loops/loops.h"
@@ -8,6 +8,7 @@ enum {
     KEY_BITS = 8,
     KEY_NIBBLES = KEY_BITS / 4,
     MOST_NIBBLES = 16,
+    LONGEST_SORT = UINT16_MAX,
     TILE = sizeof(vec), // words whose nibbles fill a vector of bytes
 };
 
@@ -22,6 +23,23 @@ struct words {
     uint64_t *at;
     size_t size;
     enum side side;
+};
+
+struct sample {
+    uint32_t size; // zero until it is taken
+    uint32_t with_bit[64];
+};
+
+// Two lists to join.
+struct pairing {
+    struct words lists[2];
+    uint64_t contested; // the only diagonals that a pair can still share
+    struct sample samples[2];
+};
+
+// The words of one list that have the bit are joined on their own.
+struct split {
+    int bit, list;
 };
 
 static inline bool must_stop(const struct join *join) {
@@ -49,16 +67,23 @@ static inline uint64_t used_bits(struct words words) {
     return used;
 }
 
-// Ranks the `contested` bits by how many pairs share them, going by a sample of both lists, and
-// gives the first `wanted`. There must be that many.
-void KERNEL_NAME(rank_bits)(struct words a, struct words b, uint64_t contested, int wanted,
-                            int *bits);
+// Takes the samples that are missing. Neither list may be empty.
+void KERNEL_NAME(take_samples)(struct pairing *pairing);
 
-// Counts the pairs that fit, and uses up both lists. Only `contested` diagonals can be shared.
-uint64_t KERNEL_NAME(count_words)(struct join *join, struct words a, struct words b,
-                                  uint64_t contested, int level);
+// Ranks some bits by how many pairs share them in the samples, and gives the first `wanted`. There
+// must be that many.
+void KERNEL_NAME(rank_bits)(const struct pairing *pairing, uint64_t among, int wanted, int *bits);
 
-// The same for two sorted lists, whose words have the key in their lowest byte, then the ranks,
+// Needs the samples, and a contested bit.
+struct split KERNEL_NAME(choose_split)(const struct pairing *pairing);
+
+// Counts the pairs that fit, and reorders both lists.
+uint64_t KERNEL_NAME(count_words)(struct join *join, struct pairing pairing);
+
+// Counts them for short lists. Needs the samples.
+uint64_t KERNEL_NAME(sort_and_count)(struct join *join, const struct pairing *pairing);
+
+// Counts them for two sorted lists, whose words have the key in their lowest byte, then the ranks,
 // then the other diagonals: so many nibbles in all. TILE words of all ones follow each list.
 uint64_t KERNEL_NAME(count_tiles)(struct join *join, struct words many, struct words few,
                                   int nibbles);

@@ -63,7 +63,7 @@ static void build_limit_sets(struct lister *lister, bool near_on_left) {
     const int on_left = bit_count(request->columns & low_bits(request->rows));
     const int far_count = (near_on_left ? request->rows - on_left : on_left) -
                           bit_count(request->key_limit >> OUTER_ROWS) - request->inverted;
-    for (size_t at = 0; at < (size_t)SET_VECTORS * WIDE_LANES; at += WIDE_LANES) {
+    for (size_t at = 0; at < SET_WORDS; at += WIDE_LANES) {
         wide equal = wide_splat(ORDER_BITS), over = {0};
         for (int row = 0; row < OUTER_ROWS; row++) {
             wide near = wide_splat(ORDER_BITS);
@@ -86,7 +86,7 @@ static void build_limit_sets(struct lister *lister, bool near_on_left) {
 static void describe_columns(struct lister *lister) {
     const struct half_request *const request = &lister->request;
     memset(lister->column_bits, 0, sizeof lister->column_bits);
-    memset(lister->rank_pairs, 0, sizeof lister->rank_pairs);
+    lister->ranks = lister->never = (struct by_column){0};
     lister->any_never = false;
     uint32_t later = 0;
     for (int row = request->rows; row-- > 0; later |= request->allowed[row])
@@ -97,25 +97,40 @@ static void describe_columns(struct lister *lister) {
         uint32_t closed = 0;
         for (int row = lister->inner_rows; row < request->rows; row++)
             closed |= has_bit(~request->allowed[row], column) << (row - lister->inner_rows);
-        lister->never[column] = closed * SET_BYTES;
+        lister->never.pairs[column & 15] |= closed << (column & 16);
         lister->any_never |= closed != 0;
         lister->columns[rank] = (uint32_t)column;
         lister->column_bits[rank] = bit_at(column);
-        lister->rank_pairs[column & 15] |= (uint32_t)rank << (column & 16);
+        lister->ranks.pairs[column & 15] |= (uint32_t)rank << (column & 16);
     }
+}
+
+static struct lister *make_lister(const struct order_tables *tables) {
+    struct lister *const lister = allocate_aligned(sizeof *lister);
+    for (int rank = 0; lister && rank < OUTER_ROWS; rank++)
+        for (uint32_t closed = 0; closed < bit_at(OUTER_ROWS); closed++) {
+            const uint64_t *const words = tables->avoiding[rank][closed].words;
+            if (rank < LEADING_RANKS)
+                memcpy(lister->leading[rank][closed], words, sizeof lister->leading[0][0]);
+            else
+                memcpy(lister->trailing[rank - LEADING_RANKS][closed], words,
+                       sizeof lister->trailing[0][0]);
+        }
+    return lister;
 }
 
 bool KERNEL_NAME(list_halves)(struct halves_workspace *workspace,
                               const struct half_request *request, struct half_list *all,
                               struct half_list *tied) {
     if (!workspace->lister)
-        workspace->lister = allocate_aligned(sizeof(struct lister));
+        workspace->lister = make_lister(&workspace->tables);
     struct lister *const lister = workspace->lister;
     if (!lister)
         return false;
     const bool use_tables = request->rows > OUTER_ROWS;
     assert(request->rows <= HALF_MAX_ROWS && bit_count(request->columns) == request->rows);
     lister->request = *request;
+    lister->format = workspace->format;
     lister->tables = &workspace->tables;
     lister->cancel = workspace->cancel;
     lister->all = all;

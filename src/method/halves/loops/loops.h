@@ -1,9 +1,9 @@
 // What the halves method and its loops hand each other. docs/methods/halves.md has the method.
 //
-// A half's rows are numbered from the middle of the board outward. Its signature says where its
-// diagonals (low 32 bits) and antidiagonals (high 32 bits) cross board row n / 2. Its ranks say
-// which of the half's columns, counted from the left, the queens of its first rows have: a nibble
-// each, row 0 lowest, for as many rows as the piece leaps.
+// A half's rows are numbered from the middle of the board outward. What is kept of it is where its
+// diagonals and antidiagonals cross board row n / 2, and its ranks. Those say which of the half's
+// columns, counted from the left, the queens of its first rows have: a nibble each, row 0 lowest,
+// for as many rows as the piece leaps.
 #pragma once
 
 #include "base/bits.h"
@@ -18,9 +18,9 @@ enum {
     OUTER_ROWS = 6,       // listed from tables; the rows inside them are searched
     ORDER_WORDS = 12,     // the 720 orders of the outer rows, ...
     ORDERS_PER_WORD = 60, // ... leaving each word four bits for its own index
+    LEADING_RANKS = 3,    // the sets of orders that avoid rows with these repeat every third
     COLUMN_BITS = 5,
     RANK_BITS = 4,
-    JOIN_LEVELS = 65,  // each split settles a bit of the words
     LIST_SLACK = 1024, // bytes that a kernel may touch past the end of a list
 };
 
@@ -34,10 +34,21 @@ struct half_frame {
     int first_distance; // from the half's row 0 to board row n / 2
 };
 
-static inline uint64_t half_signature(struct half_frame frame, int row, int column) {
-    const uint64_t right = bit_at(column) << (frame.first_distance + row);
-    const uint64_t left = bit_at(column) >> (frame.first_distance + row);
-    return frame.bottom ? left | right << 32 : right | left << 32;
+// How a half becomes a 64-bit word: its ranks lowest, then its diagonals, then its antidiagonals.
+// Of each kind, one crosses the row at an end that only one half can reach, and is left out.
+struct word_format {
+    bool ranks_apart; // they do not fit, and have an array of their own
+    int shift;        // of the diagonals
+    int width;        // of each kind
+    int first;        // the first column whose diagonal is kept
+};
+
+// The arguments are the columns in which lines cross board row n / 2.
+static inline uint64_t diagonal_bits(struct word_format format, uint32_t diagonals,
+                                     uint32_t antidiagonals) {
+    const uint32_t kept = low_bits(format.width);
+    return (uint64_t)(diagonals >> format.first & kept) << format.shift |
+           (uint64_t)(antidiagonals & kept) << (format.shift + format.width);
 }
 
 // The squares that pieces on the `squares` of one row leap to, so many rows away.
@@ -79,15 +90,17 @@ struct half_request {
 
 // Halves in any order. There are fewer than 2^32, so two lists have fewer than 2^64 pairs.
 struct half_list {
-    struct buffer signatures, ranks; // of 64 and 32 bits
+    struct buffer words, ranks; // of 64 and 32 bits; the ranks only if they are apart
     size_t size;
 };
 
 // Makes room for `size` halves, and the slack. False when memory is short or they are too many.
-static inline bool half_list_reserve(struct half_list *list, size_t size) {
+static inline bool half_list_reserve(struct half_list *list, struct word_format format,
+                                     size_t size) {
     return size < UINT32_MAX &&
-           buffer_reserve(&list->signatures, size * sizeof(uint64_t) + LIST_SLACK) &&
-           buffer_reserve(&list->ranks, size * sizeof(uint32_t) + LIST_SLACK);
+           buffer_reserve(&list->words, size * sizeof(uint64_t) + LIST_SLACK) &&
+           (!format.ranks_apart ||
+            buffer_reserve(&list->ranks, size * sizeof(uint32_t) + LIST_SLACK));
 }
 
 // A set of orders in which the outer rows can take their columns.
@@ -112,10 +125,11 @@ bool order_tables_build(struct order_tables *tables, struct piece piece);
 struct halves_workspace {
     struct order_tables tables;
     struct lister *lister; // made by the kernel on first use
-    struct buffer words[JOIN_LEVELS], sorted, lookup_tables;
-    // The join splits lists that have more halves than this, or more pairs. Any values give the
-    // same count.
-    uint64_t most_words, most_pairs;
+    struct word_format format;
+    struct buffer united, sorted, lookup_tables;
+    // The join splits lists that have more pairs than this, or more halves while their ranks are
+    // apart. Any values give the same count.
+    uint64_t most_pairs, most_words;
     const atomic_bool *cancel;
 };
 
@@ -134,9 +148,9 @@ struct crossings {
 
 // What the middle row's queen takes from a half.
 struct shadow {
-    uint64_t signature;
-    int rows;
-    uint32_t ranks[LONGEST_LEAP]; // a set for each of those rows
+    uint64_t diagonals;
+    int rows[2];       // that it leaps into
+    uint32_t ranks[2]; // the set that it reaches in each
 };
 
 // Each of these returns false when memory is short. Once cancelled, their results mean nothing.
@@ -146,8 +160,8 @@ typedef bool list_halves_fn(struct halves_workspace *workspace, const struct hal
                             struct half_list *all, struct half_list *tied);
 
 // Copies the halves that keep out of the shadow.
-typedef bool sift_halves_fn(const struct half_list *from, const struct shadow *shadow,
-                            struct half_list *to);
+typedef bool sift_halves_fn(struct word_format format, const struct half_list *from,
+                            const struct shadow *shadow, struct half_list *to);
 
 // Counts the pairs of a top and a bottom half in which no queen attacks another. It reorders both.
 typedef bool join_halves_fn(struct halves_workspace *workspace, const struct crossings *crossings,
