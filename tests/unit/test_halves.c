@@ -1,12 +1,16 @@
 #include "method/halves/halves.h"
+#include "method/halves/loops/loops.h"
 #include "oracle.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define FIRST ((struct scheme){&halves_method, 1, VARIANT_FIRST})
 #define SECOND ((struct scheme){&halves_method, 1, VARIANT_SECOND})
 
-enum { LEFT, RIGHT, TOP, BOTTOM };
+enum { LEFT = BOTTOM + 1, RIGHT }; // with TOP and BOTTOM, the four arms
+
+LOOP_TABLES(halves_loops);
 
 static int row_of(const struct placement *solution, int column) {
     int row = 0;
@@ -20,7 +24,7 @@ static uint32_t arm_key(const struct placement *solution, int arm, bool second) 
     uint32_t key = 0;
     for (int i = 0; i < h; i++) {
         const int line = arm == LEFT || arm == TOP ? h - 1 - i : n - h + i;
-        key = 2 * key + ((arm < TOP ? row_of(solution, line) : solution->column[line]) < h);
+        key = 2 * key + ((arm >= LEFT ? row_of(solution, line) : solution->column[line]) < h);
     }
     key = has_bit(key, h - 1) ? key ^ low_bits(h) : key;
     return second ? low_bits(h - 1) - key : key;
@@ -181,40 +185,190 @@ static void assert_thinned_case(struct scheme scheme, int n, struct piece piece,
     ck_abort_msg("no case had a solution");
 }
 
-enum { FIRST_N = 14 };
+enum { FIRST_N = 14, LEAPERS = LONGEST_LEAP * (LONGEST_LEAP - 1) / 2 };
+
+// The superqueen is number 0.
+static struct piece leaper(int number) {
+    int far = 2;
+    for (; number >= far - 1; far++)
+        number -= far - 1;
+    return (struct piece){number + 1, far, false};
+}
+
+static struct scheme either_plan(struct random *random) {
+    return random_below(random, 2) ? SECOND : FIRST;
+}
 
 START_TEST(cases_agree_with_backtracking) {
     struct random random = random_stream(_i);
+    const struct scheme scheme = _i % 2 ? SECOND : FIRST;
     for (enum style style = NO_TIE; style < STYLES; style++)
-        assert_thinned_case(_i % 2 ? SECOND : FIRST, _i / 2, SUPERQUEEN, style, &random);
-    assert_thinned_case(_i % 2 ? SECOND : FIRST, _i / 2, QUEEN, NO_TIE, &random);
+        assert_thinned_case(scheme, _i / 2, SUPERQUEEN, style, &random);
+    assert_thinned_case(scheme, _i / 2, _i % 2 ? leaper(_i / 2 % LEAPERS) : QUEEN, NO_TIE, &random);
 }
 END_TEST
 
-// Long lists take paths in the kernels that blocked boards may not reach.
-START_TEST(unblocked_cases_agree_with_the_plain_counter) {
-    const struct scheme scheme = _i % 2 ? SECOND : FIRST;
-    const struct problem problem = usual_problem(_i / 2, SUPERQUEEN);
+// Between them, these sizes have leaps across the middle from outer rows, words that are full, and
+// ranks that do not fit.
+START_TEST(cases_of_every_leaper_agree_with_backtracking) {
     struct random random = random_stream(_i);
+    for (int n = 19; n <= 24; n++)
+        assert_thinned_case(either_plan(&random), n, leaper(_i), NO_TIE, &random);
+}
+END_TEST
+
+static void assert_unblocked_case(struct scheme scheme, int n, struct piece piece,
+                                  struct random *random) {
+    const struct problem problem = usual_problem(n, piece);
     u128 expected[MAX_TALLY] = {0};
     uint64_t index = 0;
     while (!expected[0]) {
-        index = random_bits(&random) % halves_method.size(&problem, scheme).cases;
+        index = random_bits(random) % halves_method.size(&problem, scheme).cases;
         count_plainly(scheme, &problem, index, expected);
     }
     assert_tuned_case(scheme, &problem, index, expected);
 }
+
+// Long lists take paths in the kernels that blocked boards may not reach.
+START_TEST(unblocked_cases_agree_with_the_plain_counter) {
+    struct random random = random_stream(_i);
+    assert_unblocked_case(_i % 2 ? SECOND : FIRST, _i / 2, SUPERQUEEN, &random);
+}
+END_TEST
+
+START_TEST(unblocked_cases_of_every_leaper_agree_with_the_plain_counter) {
+    struct random random = random_stream(_i);
+    assert_unblocked_case(either_plan(&random), 22 + _i % 3, leaper(_i), &random);
+}
 END_TEST
 
 START_TEST(a_rehearsal_is_never_empty) {
+    struct random random = random_stream(_i);
     const struct scheme scheme = _i % 2 ? SECOND : FIRST;
-    struct problem problem = usual_problem(_i / 2, SUPERQUEEN), again = problem;
+    const struct piece piece = _i / 2 <= 24 ? leaper(random_below(&random, LEAPERS)) : SUPERQUEEN;
+    struct problem problem = usual_problem(_i / 2, piece), again = problem;
     const uint64_t index = halves_method.rehearsal(&problem, scheme);
-    ck_assert_uint_eq(halves_method.rehearsal(&again, scheme), index);
-    ck_assert_mem_eq(problem.blocked, again.blocked, sizeof again.blocked);
+    ck_assert(halves_method.rehearsal(&again, scheme) == index);
+    ck_assert(memcmp(problem.blocked, again.blocked, sizeof again.blocked) == 0);
     u128 tally[MAX_TALLY];
     count_plainly(scheme, &problem, index, tally);
     ck_assert(tally[0] > 0);
+}
+END_TEST
+
+// Invented lists for the join alone: any ranks, and diagonals that each word has with a chance of
+// one in four.
+struct invention {
+    size_t sizes[2];
+    int rows, diagonals;
+    bool ranks_apart;
+    uint64_t most_pairs;
+};
+
+// Each rank leaps to one other, from row i to row `rows` - 1 - i.
+static void invent_crossings(struct crossings *crossings, int rows, int partner[][HALF_MAX_ROWS],
+                             struct random *random) {
+    *crossings = (struct crossings){.rows = rows, .count = rows};
+    for (int row = 0; row < rows; row++) {
+        struct crossing *const down = &crossings->from[TOP][row], *const up =
+                                                                      &crossings->from[BOTTOM][row];
+        down->from_row = up->to_row = row;
+        down->to_row = up->from_row = rows - 1 - row;
+        for (int rank = 0; rank < HALF_MAX_ROWS; rank++) {
+            const int to = partner[row][rank] = random_below(random, HALF_MAX_ROWS);
+            down->targets[to % 2][rank] |= (uint8_t)bit_at(to / 2);
+            up->targets[rank % 2][to] |= (uint8_t)bit_at(rank / 2);
+        }
+    }
+}
+
+static void invent_list(struct half_list *list, const struct invention *invention, enum side side,
+                        struct word_format format, struct random random) {
+    list->size = invention->sizes[side];
+    ck_assert(half_list_reserve(list, format, list->size));
+    random.state += (uint64_t)side << 32;
+    for (size_t i = 0; i < list->size; i++) {
+        const uint64_t bits = random_bits(&random),
+                       diagonals = bits & random_bits(&random) & low_bits_64(invention->diagonals);
+        const uint32_t ranks =
+            (uint32_t)random_bits(&random) & low_bits(invention->rows * RANK_BITS);
+        ((uint64_t *)list->words.data)[i] =
+            diagonals << format.shift | (ranks & low_bits(format.shift));
+        if (format.ranks_apart)
+            ((uint32_t *)list->ranks.data)[i] = ranks;
+    }
+}
+
+static uint64_t test_every_pair(const struct half_list lists[2], int rows,
+                                int partner[][HALF_MAX_ROWS]) {
+    const uint64_t *const top = lists[TOP].words.data, *const bottom = lists[BOTTOM].words.data;
+    const uint32_t *const top_ranks = lists[TOP].ranks.data, *const bottom_ranks =
+                                                                 lists[BOTTOM].ranks.data;
+    uint64_t pairs = 0;
+    for (size_t i = 0; i < lists[TOP].size; i++)
+        for (size_t j = 0; j < lists[BOTTOM].size; j++) {
+            bool fit = !(top[i] & bottom[j]);
+            for (int row = 0; fit && row < rows; row++)
+                fit = partner[row][top_ranks[i] >> row * RANK_BITS & 15] !=
+                      (int)(bottom_ranks[j] >> (rows - 1 - row) * RANK_BITS & 15);
+            pairs += fit;
+        }
+    return pairs;
+}
+
+static void assert_join(struct invention invention, struct random *random) {
+    int partner[LONGEST_LEAP][HALF_MAX_ROWS];
+    struct crossings crossings;
+    invent_crossings(&crossings, invention.rows, partner, random);
+    struct half_list lists[2] = {0};
+    for (enum side side = TOP; side <= BOTTOM; side++)
+        invent_list(&lists[side], &invention, side, (struct word_format){.ranks_apart = true},
+                    *random);
+    const uint64_t expected = test_every_pair(lists, invention.rows, partner);
+    const atomic_bool never = false;
+    struct halves_workspace workspace = {
+        .format = {invention.ranks_apart, invention.ranks_apart ? 0 : invention.rows * RANK_BITS,
+                   invention.diagonals / 2},
+        .most_pairs = invention.most_pairs,
+        .most_words = 5000,
+        .cancel = &never};
+    const struct kernel *kernel;
+    for (int k = 0; (kernel = available_kernel(k)); k++) {
+        for (enum side side = TOP; side <= BOTTOM; side++)
+            invent_list(&lists[side], &invention, side, workspace.format, *random);
+        uint64_t pairs;
+        ck_assert(
+            halves_loops_by_kernel[kernel->id]->join_halves(&workspace, &crossings, lists, &pairs));
+        ck_assert_msg(
+            pairs == expected, "%zu x %zu words of %d rows and %d diagonals on %s: %s, not %s",
+            invention.sizes[TOP], invention.sizes[BOTTOM], invention.rows, invention.diagonals,
+            kernel->name, decimal(pairs).digits, decimal(expected).digits);
+    }
+    struct buffer *const buffers[] = {
+        &lists[TOP].words, &lists[TOP].ranks, &lists[BOTTOM].words,    &lists[BOTTOM].ranks,
+        &workspace.united, &workspace.sorted, &workspace.lookup_tables};
+    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
+        buffer_free(buffers[i]);
+}
+
+// _i is half the diagonals, so words of every width come up.
+START_TEST(the_join_agrees_with_testing_every_pair) {
+    struct random random = random_stream(_i);
+    for (int rows = 0; rows <= LONGEST_LEAP; rows++) {
+        struct invention invention = {.rows = rows, .diagonals = 2 * _i};
+        for (enum side side = TOP; side <= BOTTOM; side++)
+            invention.sizes[side] = (size_t)random_below(&random, 4 << random_below(&random, 11));
+        invention.ranks_apart = rows * RANK_BITS + 2 * _i > 64 || random_below(&random, 4) == 0;
+        invention.most_pairs = UINT64_C(1) << (10 + random_below(&random, 14));
+        assert_join(invention, &random);
+    }
+}
+END_TEST
+
+// Few pairs, and yet too many words to sort: with diagonals to split on, and without.
+START_TEST(the_join_takes_very_unequal_lists) {
+    struct random random = random_stream(_i);
+    assert_join((struct invention){{140000, 9}, 2, 24 * _i, false, UINT32_MAX}, &random);
 }
 END_TEST
 
@@ -224,7 +378,6 @@ static const struct pinned_case pinned[] = {
     {27, 3802135, "88025984"},
     {26, 1538359, "297579456"},
     {28, 284237, "4562640"},
-
 };
 
 START_TEST(large_unblocked_cases_have_their_pinned_tallies) {
@@ -246,6 +399,10 @@ void add_tests(TCase *tests) {
                         LOOP_STRIDE > 1 ? 1 : sizeof pinned / sizeof *pinned);
     tcase_add_loop_test(tests, the_weights_of_eight_images_add_up_to_eight, 4, 14);
     tcase_add_loop_test(tests, no_image_has_weight_in_both_plans, 4, 13);
+    tcase_add_loop_test(tests, the_join_takes_very_unequal_lists, 0, 2);
+    ADD_LONG_LOOP(tests, the_join_agrees_with_testing_every_pair, 0, HALVES_MAX_N);
+    ADD_LONG_LOOP(tests, cases_of_every_leaper_agree_with_backtracking, 1, LEAPERS);
+    ADD_LONG_LOOP(tests, unblocked_cases_of_every_leaper_agree_with_the_plain_counter, 1, LEAPERS);
     // These count twice n, plus one for the second plan.
     ADD_LONG_LOOP(tests, cases_agree_with_backtracking, 2 * FIRST_N, 2 * HALVES_MAX_N + 2);
     ADD_LONG_LOOP(tests, a_rehearsal_is_never_empty, 2 * 22, 2 * HALVES_MAX_N + 2);
