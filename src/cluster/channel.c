@@ -109,8 +109,14 @@ static bool receive_message(void *context, struct message *message, struct error
     const int code = MPI_Test(&channel->receiving, &arrived, &status);
     if (!survived(channel, code, "MPI_Test", error))
         return false;
+    // If a message comes just after news of a death, Open MPI leaves that news on the finished
+    // receive, and does not free it. The message is whole.
+    const bool whole = arrived && (code == MPI_SUCCESS || means_anothers_death(code));
+    if (arrived && channel->receiving != MPI_REQUEST_NULL &&
+        !MPI_OK(error, MPI_Request_free, &channel->receiving))
+        return false;
     // Nothing follows a rank's TAG_DEAD, or the master might give it work again.
-    if (code == MPI_SUCCESS && arrived && !channel->deaths.is_dead[status.MPI_SOURCE] &&
+    if (whole && !channel->deaths.is_dead[status.MPI_SOURCE] &&
         !unpack(channel, &status, message, error))
         return false;
     // A death leaves the receive posted, unless it cut a message short.

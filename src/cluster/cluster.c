@@ -15,6 +15,10 @@ static const double PATIENCE = 3, PATIENCE_PER_RANK = 0.1, MOST_PATIENCE = 60;
 static bool start_mpi(struct link *link, struct error *error) {
     int threading;
     MPI_Comm node;
+    // Under ULFM, the barrier that ends MPI_Finalize may wait for ever for a dead rank. The ranks
+    // have said goodbye by then, and need none.
+    if (getenv("OMPI_MCA_mpi_ft_enable") && setenv("OMPI_MCA_async_mpi_finalize", "1", false) != 0)
+        return FAIL_MEMORY(error);
     return MPI_OK(error, MPI_Init_thread, NULL, NULL, MPI_THREAD_FUNNELED, &threading) &&
            MPI_OK(error, MPI_Comm_set_errhandler, MPI_COMM_WORLD, MPI_ERRORS_RETURN) &&
            MPI_OK(error, MPI_Comm_rank, MPI_COMM_WORLD, &link->rank) &&
@@ -84,9 +88,10 @@ static bool dismiss_workers(const struct link *link, struct error *error) {
     return ok;
 }
 
-// MPI_Finalize waits for ever for a rank that stalls after its goodbye.
+// MPI_Finalize waits for ever for a rank that stalls after its goodbye. Every rank watches for
+// that, since under ULFM no launcher ends the others when rank 0 has gone.
 static void *end_if_stuck(void *exit_code) {
-    for (const double until = wall_seconds() + MOST_PATIENCE; wall_seconds() < until;)
+    for (const double until = wall_seconds() + 2 * MOST_PATIENCE; wall_seconds() < until;)
         sleep_seconds(1);
     _exit((int)(intptr_t)exit_code);
 }
@@ -98,7 +103,7 @@ void cluster_leave(struct link *link, int exit_code) {
     pthread_t watchdog;
     bool ok = link->rank > 0 || dismiss_workers(link, &error);
     void *const code = (void *)(intptr_t)exit_code; // NOLINT: the thread outlives every variable
-    if (ok && link->rank == 0 && pthread_create(&watchdog, NULL, end_if_stuck, code) == 0)
+    if (ok && pthread_create(&watchdog, NULL, end_if_stuck, code) == 0)
         pthread_detach(watchdog);
     ok = ok && channel_close(link->channel, &error);
     if (!ok) {

@@ -18,10 +18,15 @@ void deaths_destroy(struct deaths *deaths) {
 
 #if HAS_ULFM
 
-bool means_death(int code) {
+static bool is_of_class(int code, int wanted) {
     int class;
-    return code != MPI_SUCCESS && MPI_Error_class(code, &class) == MPI_SUCCESS &&
-           (class == MPIX_ERR_PROC_FAILED || class == MPIX_ERR_PROC_FAILED_PENDING);
+    return code != MPI_SUCCESS && MPI_Error_class(code, &class) == MPI_SUCCESS && class == wanted;
+}
+
+bool means_anothers_death(int code) { return is_of_class(code, MPIX_ERR_PROC_FAILED_PENDING); }
+
+bool means_death(int code) {
+    return is_of_class(code, MPIX_ERR_PROC_FAILED) || means_anothers_death(code);
 }
 
 // Acknowledging comes first, so that a death between the two calls is noted rather than lost.
@@ -49,10 +54,12 @@ bool note_deaths(struct deaths *deaths, struct error *error) {
 
 #else
 
-bool means_death(int code) {
+bool means_anothers_death(int code) {
     (void)code;
     return false;
 }
+
+bool means_death(int code) { return means_anothers_death(code); }
 
 bool note_deaths(struct deaths *deaths, struct error *error) {
     (void)deaths, (void)error;

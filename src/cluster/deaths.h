@@ -27,5 +27,8 @@ void deaths_destroy(struct deaths *deaths);
 // Whether an MPI call failed only because a rank has died.
 bool means_death(int code);
 
+// Whether that call was a receive from any rank, which had not begun to hear from the dead one.
+bool means_anothers_death(int code);
+
 // Notes every death that MPI knows of. Until then, a receive from any rank keeps failing.
 bool note_deaths(struct deaths *deaths, struct error *error);
