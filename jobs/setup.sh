@@ -69,7 +69,7 @@ build_sqmpi() {
 }
 
 # Sets `launch` to an mpirun command of the built program's MPI, for this machine alone, with RANKS
-# ranks.
+# ranks. It asks for no ULFM, under which mpirun exits 0 if every rank is killed.
 local_launcher() {
     launch=("$(built_with mpirun)" -np "${RANKS:-$(nproc)}")
     [ "$(built_with mpi)" = "Open MPI" ] || return 0
@@ -77,7 +77,6 @@ local_launcher() {
     launch+=(--oversubscribe --mca pml ob1 --mca btl "self,vader")
     # Open MPI 5 refuses to keep its launcher to the loopback, if the host has another interface.
     [[ $("${launch[0]}" --version 2>&1) != *") "[1-4].* ]] || launch+=(--mca oob_tcp_if_include lo)
-    [ "$(built_with ulfm)" != true ] || launch+=(--with-ft ulfm)
     [ "$(id -u)" -ne 0 ] || launch+=(--allow-run-as-root)
     # Open MPI insists on finding an ssh, though one machine has no use for it.
     has ssh || launch+=(--mca plm_rsh_agent false)

@@ -127,6 +127,11 @@ class Requeueing(SiteCase):
         self.finish(process, 128 + signal.SIGKILL)
         self.assertEqual(len(self.requeued()), 1)
 
+    def test_a_launcher_that_hides_a_failure_is_not_believed(self):
+        self.answer(launcher_exit=0)  # as under ULFM, when every rank has died
+        self.run_job(self.sbatch(*COUNT, "--max-time", "0.5s"), code=75, **SLOWLY)
+        self.assertEqual((len(self.requeued()), RESULT in self.files()), (1, False))
+
     def test_a_refused_requeue_says_what_to_do(self):
         self.answer(refused="scontrol requeue")
         log = self.interrupt(self.start_job(self.sbatch(*COUNT), **SLOWLY))
