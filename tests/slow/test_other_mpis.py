@@ -1,41 +1,38 @@
-"""Builds on other MPIs, and runs the tests of ranks on each.
+"""The README's commands and the tests of ranks, on Open MPI 5 and MPICH."""
 
-SQMPI_MPIS lists their prefixes, separated by colons. Without it, micromamba fetches Open MPI 5 and
-MPICH from conda-forge.
-"""
-
+import json
 import os
-import shutil
-import subprocess
 import sys
-from pathlib import Path
 
-from harness import ROOT, TESTS, Case
+from harness import ENVIRONMENT, ROOT, SUPERQUEENS, TESTS, published
+from slow.toolchains import USERS_SHELL, ToolchainCase
+
+MODULES = ["cluster.test_ranks", "cluster.test_cores", "cluster.test_survival"]
 
 
-class OtherMpis(Case):
-    def must_run(self, *command, **options):
-        words = list(map(str, command))
-        done = subprocess.run(words, capture_output=True, text=True, check=False, **options)
-        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+class OtherMpis(ToolchainCase):
+    def try_out(self, mpi, name):
+        prefix, build = self.build_on(mpi)
+        program, mpirun = build / "src" / "sqmpi", prefix / "bin" / "mpirun"
+        self.assertEqual(self.must_run(program, "--version", "--show", "mpi"), f"{name}\n")
+        self.assertEqual(self.must_run(program, "--version", "--show", "mpirun"), f"{mpirun}\n")
 
-    def prefixes(self):
-        if "SQMPI_MPIS" in os.environ:
-            return map(Path, os.environ["SQMPI_MPIS"].split(":"))
-        if not shutil.which("micromamba"):
-            self.skipTest("it needs SQMPI_MPIS or micromamba")
-        packages = {self.folder / "openmpi": "openmpi=5", self.folder / "mpich": "mpich"}
-        for prefix, package in packages.items():
-            self.must_run("micromamba", "create", "-yp", prefix, "-c", "conda-forge", package)
-        return packages
+        # The system's own mpirun stays first on PATH, and must not be used.
+        shell = {**USERS_SHELL, "SQMPI_BUILD": str(build)}
+        out = self.must_run(ROOT / "jobs" / "local.sh", "-n", 20, env=shell)
+        self.assertEqual(out, f"{published(SUPERQUEENS)[20]}\n")
+        self.assertEqual(self.must_run(program, "-n", 16, env=shell), "202900\n")
 
-    def test_it_builds_and_passes(self):
-        build = self.folder / "build"
-        self.must_run("meson", "setup", build, ROOT, "-Dwerror=true", "-Dtests=enabled")
-        for prefix in self.prefixes():
-            with self.subTest(mpi=prefix):
-                self.must_run("meson", "configure", build, f"-Dmpi={prefix}/bin/mpicc")
-                self.must_run("ninja", "-C", build, "src/sqmpi", "tests/sqmpi-rigged")
-                env = {"SQMPI_BUILD": str(build), "SQMPI_MPIRUN": f"{prefix}/bin/mpirun"}
-                tests = [sys.executable, "-B", "-m", "unittest", "cluster.test_ranks"]
-                self.must_run(*tests, cwd=TESTS, env={**os.environ, **env})
+        env = {**os.environ, "SQMPI_BUILD": str(build), "SQMPI_MPIRUN": str(mpirun)}
+        self.must_run(sys.executable, "-B", "-m", "unittest", *MODULES, cwd=TESTS, env=env)
+        return mpirun, program
+
+    def test_open_mpi_5(self):
+        self.try_out("openmpi5", "Open MPI")
+
+    def test_mpich(self):
+        mpirun, program = self.try_out("mpich", "MPICH")
+        launch = [mpirun, "-pmi-port", "-np", 3, program]
+        out = self.must_run(*launch, 19, "--json", "--no-checkpoint", env=ENVIRONMENT)
+        result = json.loads(out)  # one object, not one from each rank
+        self.assertEqual((int(result["count"]), result["ranks"]), (published(SUPERQUEENS)[19], 3))
