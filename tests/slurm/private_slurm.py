@@ -93,7 +93,7 @@ class SlurmCase(Case):
         return self.slurm("sbatch", "--parsable", "--ntasks=2", *options, *script, **env).strip()
 
     def log(self):
-        return "".join(path.read_text() for path in sorted(self.folder.glob("sqmpi-job-*.out")))
+        return "".join(path.read_text() for path in sorted(self.folder.rglob("sqmpi-job-*.out")))
 
     def await_that(self, condition, what):
         try:
@@ -112,8 +112,10 @@ class SlurmCase(Case):
         self.slurm("scancel", "--user=root")
         self.await_empty_queue()
 
-    def assert_finished(self):
+    def result(self, name):
         self.await_empty_queue()
-        result = self.folder / "sqmpi-superqueen-16.result"
-        self.assertTrue(result.exists(), self.log())
-        self.assertEqual(result.read_text(), f"{published(SUPERQUEENS)[16]}\n")
+        self.assertTrue((self.folder / name).exists(), self.log())
+        return (self.folder / name).read_text()
+
+    def assert_finished(self, name="sqmpi-superqueen-16.result"):
+        self.assertEqual(self.result(name), f"{published(SUPERQUEENS)[16]}\n")

@@ -19,7 +19,7 @@ class Limits(SlurmCase):
         self.assertFalse(self.json("status", checkpoint)["complete"])
         self.submit(**how)
         self.assert_finished()
-        self.assertEqual(self.text_of(self.checkpoint).count("\nunit "), 64)
+        self.assertTrue(self.json("status", self.checkpoint)["complete"])
 
     def test_one_job_under_srun(self):
         self.endure(self.checkpoint, SQMPI_LAUNCHER="srun --mpi=pmix")
