@@ -181,7 +181,8 @@ class Case(unittest.TestCase):
         (self.folder / checkpoint).write_bytes(gzip.compress(text.encode()))
 
     def units_done(self, checkpoint):
-        if not (self.folder / checkpoint).exists():
+        path = self.folder / checkpoint
+        if not path.exists() or not path.stat().st_size:  # it is empty until its first save
             return 0
         return self.json("status", checkpoint)["units_done"]
 

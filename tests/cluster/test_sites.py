@@ -82,4 +82,4 @@ class TwoJobs(Case):
         self.assertEqual(sorted(job.returncode for job in jobs), [0, 2], said)
         self.assertEqual(sorted(out for out, _ in said), ["", "202900\n"])
         self.assertIn("in use by another running job", said[0][1] + said[1][1])
-        self.assertEqual(self.text_of("c").count("\nunit "), 64)
+        self.assertEqual(self.text_of("c").count("\nrun "), 1)

@@ -95,6 +95,16 @@ class Proofs(ArrayCase):
             self.run_array("verify", f"{name}.ckpt.gz", selection)
             self.assertIn(agree, (self.folder / f"{name}-verified.result").read_text())
 
+    def test_a_bare_verify_reports_every_unit_that_its_shards_counted(self):
+        self.sqmpi(12, "--checkpoint", "c.ckpt.gz")
+        self.run_array("verify", "c.ckpt.gz")
+        self.assertIn("64 of 64", (self.folder / "c-verified.result").read_text())
+
+    def test_a_sample_smaller_than_the_array(self):
+        self.sqmpi(12, "--checkpoint", "c.ckpt.gz")
+        self.run_array("verify", "c.ckpt.gz", "--sample", 1)
+        self.assertIn("1 of 1", (self.folder / "c-verified.result").read_text())
+
     def test_a_verify_that_differs(self):
         self.sqmpi(12, "--shard", "0/3", "--checkpoint", "c.ckpt.gz", rigged="lie")
         self.assertIn("unit 3 differs", self.run_array("verify", "c.ckpt.gz", "--all", code=1))

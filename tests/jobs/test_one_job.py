@@ -175,6 +175,11 @@ class Proofs(SiteCase):
         self.assert_result("sqmpi-superqueen-12-double-check.result")
         self.assertTrue(self.json("status", "sqmpi-superqueen-12-double-check.ckpt.gz")["complete"])
 
+    def test_a_double_check_that_differs_fails_and_is_not_requeued(self):
+        self.sqmpi(12, "--checkpoint", CHECKPOINT, rigged="lie", code=1)
+        self.assertIn(CHECKPOINT, self.run_job(self.sbatch(*COUNT, "--double-check"), code=1))
+        self.assertEqual(self.requeued(), [])
+
     def test_a_verify_requeues_itself_and_resumes(self):
         self.sqmpi(12, "--checkpoint", "c.ckpt.gz")
         job = self.sbatch("verify", "c.ckpt.gz", "--all", "--save-every", "10ms")
