@@ -243,9 +243,9 @@ static struct {
 
 static uint64_t meaning(const struct problem *problem, struct scheme scheme, uint64_t index) {
     if (!opened.cases || opened.cases->variant != scheme.variant ||
-        memcmp(&opened.problem, problem, sizeof *problem) != 0) {
+        !same_problem(&opened.problem, problem)) {
         free_cases(opened.cases);
-        memcpy(&opened.problem, problem, sizeof *problem);
+        opened.problem = *problem;
         opened.cases = new_cases(&opened.problem, scheme.variant, cover_case_count(problem));
         ck_assert_ptr_nonnull(opened.cases);
     }

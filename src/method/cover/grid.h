@@ -4,7 +4,7 @@
 
 #include "problem/problem.h"
 
-// A square, or a step on the torus: its row above its column, 7 bits each.
+// A square, or a step on the torus: its row above its column, each 6 bits and one for a carry.
 typedef uint16_t spot;
 
 enum {
@@ -18,9 +18,9 @@ enum {
     NO_LINE = -1,
 };
 
-static inline spot spot_at(int row, int column) { return (spot)(row << 7 | column); }
+static inline spot spot_at(int row, int column) { return (spot)(row * 128 + column); }
 static inline int row_of_spot(spot at) { return at >> 7; }
-static inline int column_of_spot(spot at) { return at & 127; }
+static inline int column_of_spot(spot at) { return at & 63; }
 
 // Takes n off the row and the column, where they are n or more. Both must be under 2n.
 static inline spot wrapped(int n, unsigned at) {

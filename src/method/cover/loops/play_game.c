@@ -195,11 +195,7 @@ static uint64_t play_batch(struct table *table, size_t count) {
 static uint64_t play_game(const struct game *game, struct player *player) {
     _Static_assert((int)BATCH <= (int)LARGEST_BATCH, "a batch is loaded whole from the stack");
     assert(player->room <= STACK_STATES);
-    struct table table;
-    table.game = game;
-    table.player = player;
-    for (int word = game->words; word < SET_WORDS; word++)
-        memset(table.state[word], 0, sizeof table.state[word]);
+    struct table table = {.game = game, .player = player};
     for (int i = 0; i < game->members; i++)
         table.planes.offset[i] = (uint16_t)(game->member[i] * sizeof(struct cell));
     put_state(player, 0, &game->start, &game->start);
