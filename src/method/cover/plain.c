@@ -196,7 +196,7 @@ static void *create(const struct counter_setup *setup) {
 }
 
 static uint64_t memory_needed(const struct problem *problem) {
-    return (symmetry_of(problem) == SYMMETRY_AFFINE ? 18 : 2) << 20;
+    return (symmetry_of(problem) == SYMMETRY_AFFINE ? 18u : 2u) << 20;
 }
 
 const struct counter cover_plain = {create, add_case, destroy, memory_needed};

@@ -85,7 +85,7 @@ static void *create(const struct counter_setup *setup) {
 }
 
 static uint64_t memory_needed(const struct problem *problem) {
-    return (symmetry_of(problem) == SYMMETRY_AFFINE ? 20 : 4) << 20;
+    return (symmetry_of(problem) == SYMMETRY_AFFINE ? 20u : 4u) << 20;
 }
 
 const struct counter cover_tuned = {create, add_case, destroy, memory_needed};
