@@ -17,6 +17,7 @@ struct plan make_plan(const struct problem *problem, struct scheme scheme) {
     const struct plan plan = {.problem = *problem,
                               .scheme = scheme,
                               .cases = size.cases,
+                              .places = size.cases,
                               .units = size.cases < wanted ? (uint32_t)size.cases : wanted,
                               .width = tally_width(problem->question, problem->n),
                               .divisor = size.divisor};
@@ -90,8 +91,8 @@ uint64_t shuffled_case(const struct plan *plan, uint64_t place) {
 }
 
 static double unit_scale(const struct plan *plan, uint32_t unit) {
-    const uint64_t cases = plan->cases / plan->units + (unit < plan->cases % plan->units);
-    return (double)plan->cases / plan->units / (double)cases;
+    const uint64_t cases = plan->places / plan->units + (unit < plan->places % plan->units);
+    return (double)plan->places / plan->units / (double)cases;
 }
 
 double scaled_count(const struct plan *plan, const struct record *record) {
@@ -108,7 +109,7 @@ bool count_unit(const struct plan *plan, const struct counter *counter, void *st
     assert(record->unit < plan->units);
     const double start = thread_cpu_seconds();
     memset(record->tally, 0, (size_t)plan->width * sizeof *record->tally);
-    for (uint64_t place = record->unit; place < plan->cases && !atomic_load(cancel);
+    for (uint64_t place = record->unit; place < plan->places && !atomic_load(cancel);
          place += plan->units)
         if (!counter->add_case(state, shuffled_case(plan, place), record->tally))
             return false;

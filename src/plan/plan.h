@@ -11,6 +11,7 @@ struct plan {
     struct problem problem;
     struct scheme scheme;
     uint64_t cases;
+    uint64_t places; // of the shuffle that its units hold: all the cases, except in a trial
     uint32_t units;
     int width; // of a tally
     unsigned divisor;

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-// A unit may take minutes, so the trial has a plan of its own, with a unit for each case.
+// A unit may take minutes, so the trial has a plan of its own, with one case in each unit.
 static const uint32_t MOST_UNITS = UINT32_C(1) << 30;
 
 static const double SHORTEST_TRIAL = 0.1, NAP = 0.05, SECONDS_AHEAD = 0.01;
@@ -73,20 +73,20 @@ static bool sample_until(struct sampler *sampler, double deadline, struct error 
 
 // `spent` is the CPU time of all the cases, the unfinished ones too.
 static struct trial sum_up(const struct sampler *sampler, double spent, uint32_t real_units) {
-    const uint32_t units = sampler->job.plan.units;
+    const double cases = (double)sampler->job.plan.cases;
     const int threads = crew_threads(sampler->crew);
     // Those beyond one for each thread were still in the queue.
     const double unfinished = fmin(sampler->given - sampler->seconds.size, threads);
     struct trial trial = {.sampled = (uint32_t)sampler->seconds.size,
-                          .population = units,
+                          .population = sampler->job.plan.cases,
                           .threads = threads,
                           .cut_short = unfinished * NEGLIGIBLE > effective_size(sampler->seconds) ||
                                        (unfinished && spent > 1.5 * sampler->seconds.sum)};
-    const double scale = units / (sampler->seconds.size + unfinished);
+    const double scale = cases / (sampler->seconds.size + unfinished);
     trial.count = trial.cut_short ? (struct projection){sampler->counts.sum * scale, INFINITY}
-                                  : project(sampler->counts, units);
+                                  : project(sampler->counts, cases);
     trial.core_seconds = trial.cut_short ? (struct projection){spent * scale, INFINITY}
-                                         : project(sampler->seconds, units);
+                                         : project(sampler->seconds, cases);
     for (int i = 0; i < sampler->job.plan.width; i++)
         trial.mean_tally[i] = sampler->tally[i] * scale / real_units;
     return trial;
@@ -95,7 +95,7 @@ static struct trial sum_up(const struct sampler *sampler, double spent, uint32_t
 bool run_trial(const struct job *job, double deadline, struct trial *trial, struct error *error) {
     struct sampler sampler = {.job = *job};
     const uint32_t units = job->plan.cases < MOST_UNITS ? (uint32_t)job->plan.cases : MOST_UNITS;
-    sampler.job.plan.units = units;
+    sampler.job.plan.places = sampler.job.plan.units = units;
     const struct link alone = solitary_link();
     sampler.crew = crew_start(&sampler.job, &alone, error);
     const double before = process_cpu_seconds();

@@ -5,7 +5,8 @@
 #include "run/job.h"
 
 struct trial {
-    uint32_t sampled, population; // cases, or groups of them if there are over 2^30
+    uint32_t sampled;
+    uint64_t population; // cases
     int threads;
     struct projection count, core_seconds;
     bool cut_short; // cases that matter were unfinished, so both are too low and have no margin

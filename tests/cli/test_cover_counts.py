@@ -85,6 +85,7 @@ class Cover(Case):
     def test_the_largest_torus_fits_in_memory_and_stops_promptly(self):
         result = self.json("estimate", 37, *TORUS, "--max-time", "0.1s", "--threads", 1)
         self.assertLessEqual(result["worker_memory_bytes"], 64 << 20)
+        self.assertGreater(result["cases_total"], 1 << 36)  # single cases, and not groups of them
         stopped = self.json(37, *TORUS, "--max-time", "0.5s", "--no-checkpoint", code=75)
         self.assertEqual((stopped["units_done"], stopped["units_total"]), (0, 1 << 20))
         self.assertEqual(self.out(36, *TORUS), "0\n")

@@ -81,7 +81,7 @@ static bool print_text(struct cli *cli, const struct estimate *estimate, struct 
            plan->scheme.variant == VARIANT_SECOND ? "'s second plan" : "",
            estimate->job.plain ? "its plain counter" : isa_name(estimate->job.isa), plan->units,
            about, describe_seconds(trial->core_seconds.value / plan->units).text);
-    APPEND(text, "sample      %" PRIu32 " of %" PRIu32 " cases\n", trial->sampled,
+    APPEND(text, "sample      %" PRIu32 " of %" PRIu64 " cases\n", trial->sampled,
            trial->population);
     if (trial->cut_short) {
         APPEND(text, "core-hours  at least %.5g, since the longest cases did not finish\n",
