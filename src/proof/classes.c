@@ -1,7 +1,10 @@
 #include "proof/classes.h"
 
+#include <assert.h>
+
 bool find_classes(const struct result *total, const struct result *symmetric,
                   u128 figures[FIGURE_KINDS], struct error *error) {
+    assert(total || symmetric);
     const struct problem *const problem = &(total ? total : symmetric)->plan.problem;
     const u128 p = symmetric ? symmetric->answer[0] : 0, r = symmetric ? symmetric->answer[1] : 0;
     const u128 t = total ? total->count : p;

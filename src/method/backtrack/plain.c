@@ -4,6 +4,7 @@
 #include "formation/conflicts.h"
 #include "method/backtrack/backtrack.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 struct rows {
@@ -88,6 +89,7 @@ static void add_solution(const struct plain *plain) {
 
 static void fill(struct plain *plain, const struct rows *rows, int row, int pieces) {
     const int n = plain->n, last = n - 1;
+    assert(row >= 0 && pieces >= 0);
     if (pieces == 0) {
         if (!(plain->must_fill >> row))
             add_solution(plain);
