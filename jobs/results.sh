@@ -110,6 +110,7 @@ sequence() {
     for n in $(seq "$2"); do
         count=$(sqmpi -n "$n" "${@:4}" --checkpoint "$1-$n.ckpt.gz")
         terms+=("$n $count")
+        [ "$count" != 0 ] || continue
         standing=$(fact "$1-$n.ckpt.gz" published)
         if [ "$standing" = agrees ]; then
             [ "$n" -lt $(($2 - 1)) ] || echo "# n = $n is as published: $(describe_run "$1-$n.ckpt.gz")"
@@ -159,6 +160,7 @@ declare -A pieces=(
     [A189864]="23 leaper:1,3" [A189865]="23 leaper:1,4" [A189866]="22 leaper:1,5"
     [A189867]="23 leaper:2,3" [A189868]="22 leaper:2,4" [A189869]="22 leaper:2,5"
     [A189870]="22 leaper:3,4" [A189871]="22 leaper:3,5" [A189872]="22 leaper:4,5"
+    [A189880]="22 rider:3,5"
 )
 
 # keep FILE COMMAND...: a table appears whole, or not at all.
