@@ -2,7 +2,7 @@
 //
 // A placement has an even part, its queens on even columns, and an odd part. The odd parts do not
 // depend on Y, so they are listed once for the whole case, and laid out one to a bit: a lane holds
-// 32 that take the same Z, and a vector of lanes is a tier. For each square, a plane says which of
+// 16 that take the same Z, and a vector of lanes is a tier. For each square, a plane says which of
 // a tier's parts leave it alone. The parts that fit an even part are the AND of its squares'
 // planes, so a population count in each lane counts for all those Z at once.
 //
@@ -17,9 +17,11 @@ lay_planes_fn KERNEL_NAME(lay_planes);
 count_planes_fn KERNEL_NAME(count_planes);
 
 enum {
-    TIER = 32,
-    MOST_TIERS = 720 / TIER + 1, // of one Z, which has six columns at most
-    PRESENT = TIER - 1,          // the bit of a part's word that padding lacks
+    TIER = 32, // planes in a tier, and bits in the word that two lanes share
+    LANE_PARTS = TIER / 2,
+    TIER_LANES = 2 * LANES,        // the words' low halves, and then their high ones
+    MOST_TIERS = 720 / LANE_PARTS, // of one Z, which has six columns at most
+    PRESENT = TIER - 1,            // the bit of a part's word that padding lacks
     COLUMNS = 16,
     DIAGONALS = COLOUR_MAX_ROWS,
     ROW_PAIRS = MAX_PART_ROWS / 2,
@@ -45,7 +47,7 @@ ALWAYS_INLINE uint32_t path_of(const struct placement_list *list, int rows, size
     return low[at] | (rows > ROWS_PER_PATH ? (uint32_t)high[at] << 16 : 0);
 }
 
-// In each lane, bit j of word i changes places with bit i of word j.
+// In each 32 bits of the vectors, bit j of word i changes places with bit i of word j.
 static void transpose_tier(uint32_t *tier) {
     static const uint32_t lower[] = {0x55555555, 0x33333333, 0x0F0F0F0F, 0x00FF00FF, 0x0000FFFF};
 #pragma GCC unroll 5
@@ -64,7 +66,7 @@ static void transpose_tier(uint32_t *tier) {
 static size_t assign_lanes(uint32_t *lane_of, size_t z_count, uint32_t *block_starts) {
     uint32_t next[MOST_TIERS + 1] = {0};
     for (size_t z = 0; z < z_count; z++) {
-        lane_of[z] = (lane_of[z] + TIER - 1) / TIER;
+        lane_of[z] = (lane_of[z] + LANE_PARTS - 1) / LANE_PARTS;
         assert(lane_of[z] <= MOST_TIERS);
         next[lane_of[z]]++;
     }
@@ -73,7 +75,7 @@ static size_t assign_lanes(uint32_t *lane_of, size_t z_count, uint32_t *block_st
     for (uint32_t tiers = MOST_TIERS + 1; tiers-- > 0;) {
         lanes += next[tiers];
         next[tiers] = lanes - next[tiers];
-        for (; blocks * LANES < lanes; blocks++)
+        for (; blocks * TIER_LANES < lanes; blocks++)
             block_starts[blocks + 1] = block_starts[blocks] + tiers;
     }
     for (size_t z = 0; z < z_count; z++)
@@ -83,8 +85,8 @@ static size_t assign_lanes(uint32_t *lane_of, size_t z_count, uint32_t *block_st
 
 bool KERNEL_NAME(lay_planes)(struct colours_workspace *workspace, struct colour_planes *planes,
                              const struct placement_list *odd_parts, size_t z_count) {
-    const size_t blocks = (z_count + LANES - 1) / LANES;
-    planes->lanes = blocks * LANES;
+    const size_t blocks = (z_count + TIER_LANES - 1) / TIER_LANES;
+    planes->lanes = blocks * TIER_LANES;
     if (!buffer_reserve(&planes->lane_of, z_count * sizeof(uint32_t)) ||
         !buffer_reserve(&planes->block_starts, (blocks + 1) * sizeof(uint32_t)) ||
         !buffer_reserve(&workspace->group_starts, z_count * sizeof(uint32_t)))
@@ -102,11 +104,14 @@ bool KERNEL_NAME(lay_planes)(struct colours_workspace *workspace, struct colour_
     uint32_t *const tiers = memset(planes->tiers.data, 0, words * sizeof *tiers);
     uint32_t *const next = workspace->group_starts.data;
     for (size_t z = 0; z < z_count; z++)
-        next[z] = block_starts[lane_of[z] / LANES] * TIER * LANES + lane_of[z] % LANES;
+        next[z] = block_starts[lane_of[z] / TIER_LANES] * TIER * LANES +
+                  lane_of[z] / LANES % 2 * LANE_PARTS * LANES + lane_of[z] % LANES;
     const int rows = planes->parts[1].count;
     for (size_t i = 0; i < part_count; i++) {
-        tiers[next[groups[i] - 1]] = path_of(odd_parts, rows, i) | bit_at(PRESENT);
-        next[groups[i] - 1] += LANES;
+        const uint32_t at = next[groups[i] - 1];
+        tiers[at] = path_of(odd_parts, rows, i) | bit_at(PRESENT);
+        const bool fills_lane = at / LANES % LANE_PARTS == LANE_PARTS - 1;
+        next[groups[i] - 1] = at + (1U + fills_lane * LANE_PARTS) * LANES;
     }
     for (size_t at = 0; at < words; at += (size_t)TIER * LANES)
         transpose_tier(tiers + at);
@@ -187,9 +192,8 @@ ALWAYS_INLINE vec count_run(const struct plane_tables *tables, const struct even
         fours += vec_byte_popcounts(add_bits(&twos, a, b));
     }
     const vec rest = vec_byte_popcounts(ones) + (vec_byte_popcounts(twos) << 1);
-    const vec halves = (((fours & 0x00FF00FF) + (fours >> 8 & 0x00FF00FF)) << 2) +
-                       ((rest + (rest >> 8)) & 0x00FF00FF);
-    return (halves & 0xFFFF) + (halves >> 16);
+    return (((fours & 0x00FF00FF) + (fours >> 8 & 0x00FF00FF)) << 2) +
+           ((rest + (rest >> 8)) & 0x00FF00FF);
 }
 
 // Sorts the even parts by slot, each slot's padded to whole steps. NULL when memory is short.
@@ -221,13 +225,15 @@ static const struct even_part *sort_even_parts(struct buffer *buffer,
 }
 
 static void count_tier(const struct plane_tables *tables, int pairs, const struct even_part *parts,
-                       const size_t *starts, int slots, vec *counts) {
+                       const size_t *starts, int slots, vec (*counts)[2]) {
     for (int slot = 0; slot < slots; slot++)
         for (size_t at = starts[slot], end = starts[slot + 1]; at < end; at += LONGEST_RUN) {
             const struct even_part *const stop =
                 parts + (end - at < LONGEST_RUN ? end : at + LONGEST_RUN);
-            counts[slot] += pairs == 2 ? count_run(tables, parts + at, stop, 2)
-                                       : count_run(tables, parts + at, stop, ROW_PAIRS);
+            const vec found = pairs == 2 ? count_run(tables, parts + at, stop, 2)
+                                         : count_run(tables, parts + at, stop, ROW_PAIRS);
+            counts[slot][0] += found & 0xFFFF;
+            counts[slot][1] += found >> 16;
         }
 }
 
@@ -243,9 +249,9 @@ bool KERNEL_NAME(count_planes)(struct colours_workspace *workspace, struct colou
         !buffer_reserve(&planes->counts, (size_t)slots * planes->lanes * sizeof(uint32_t)))
         return false;
     const uint32_t *const block_starts = planes->block_starts.data;
-    for (size_t block = 0; block < planes->lanes / LANES && !atomic_load(workspace->cancel);
+    for (size_t block = 0; block < planes->lanes / TIER_LANES && !atomic_load(workspace->cancel);
          block++) {
-        vec counts[MAX_SLOTS];
+        vec counts[MAX_SLOTS][2];
         memset(counts, 0, sizeof counts);
         for (size_t tier = block_starts[block]; tier < block_starts[block + 1]; tier++) {
             build_tables(planes, (const uint32_t *)planes->tiers.data + tier * TIER * LANES, pairs,
@@ -253,8 +259,8 @@ bool KERNEL_NAME(count_planes)(struct colours_workspace *workspace, struct colou
             count_tier(workspace->plane_tables, pairs, parts, starts, slots, counts);
         }
         for (size_t slot = 0; slot < (size_t)slots; slot++)
-            vec_store((uint32_t *)planes->counts.data + slot * planes->lanes + block * LANES,
-                      counts[slot]);
+            memcpy((uint32_t *)planes->counts.data + slot * planes->lanes + block * TIER_LANES,
+                   counts[slot], sizeof counts[slot]);
     }
     return true;
 }
