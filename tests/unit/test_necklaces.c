@@ -263,9 +263,10 @@ START_TEST(unblocked_cases_agree_with_the_plain_counter) {
 }
 END_TEST
 
-// As the plain counter finds them. Their counts pass a byte.
+// As the plain counter finds them.
 static const struct pinned_case pinned[] = {
     {26, 2968217, "5002180532544"},
+    {28, 43628585, "635563621394688"},
 };
 
 START_TEST(large_unblocked_cases_have_their_pinned_tallies) {

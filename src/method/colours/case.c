@@ -136,7 +136,8 @@ void prepare_colour_cases(struct colours *colours) {
     colours->evens = (problem->n + 1) / 2;
     colours->odds = problem->n / 2;
     // Small boards need several Y to fill the vectors. More would outgrow the cache.
-    const uint32_t slots = bit_at(needs_placements(problem) ? 12 : LABEL_BITS + 1) >> colours->odds;
+    const uint32_t slots =
+        bit_at(needs_placements(problem) ? 12 : CACHED_LABEL_BITS + 1) >> colours->odds;
     colours->slots = slots ? (int)least_of(slots, MAX_SLOTS) : 1;
     list_patterns(&colours->even_sets, colours->evens);
     list_patterns(&colours->odd_sets, colours->odds);

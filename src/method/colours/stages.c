@@ -89,6 +89,9 @@ static struct stage *plan_branch(struct planner *planner, const struct branch *b
     struct stage *const stage = &planner->search->stages[planner->stages++];
     stage->rows = branch->count - filled;
     stage->shared = branch->shared - filled - 1;
+    stage->evens = 0;
+    for (int r = 0; r < stage->rows; r++)
+        stage->evens += !is_on_odd_column(planner->sets, rows[r]);
     stage->first_set = branch->first_set;
     stage->sets = branch->sets;
     stage->flips = is_on_odd_column(planner->sets, rows[0]) ? planner->sets->label_mask : 0;
@@ -103,6 +106,7 @@ static struct stage *plan_branch(struct planner *planner, const struct branch *b
         stage->next[0] = plan_branch(planner, branch, filled + 1);
     else if (stage->sets > 1)
         plan_fork(planner, stage, rows);
+    stage->last = &planner->search->stages[planner->stages - 1];
     return stage;
 }
 

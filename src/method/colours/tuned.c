@@ -26,7 +26,6 @@ static void *create(const struct counter_setup *setup) {
     }
     colours->search = search;
     search->cancel = setup->cancel;
-    search->head_start = setup->stress ? STRESSED_HEAD_START : 0;
     colours->problem = setup->problem;
     colours->loops = colours_loops_by_kernel[setup->kernel->id];
     colours->second_plan = setup->scheme.variant == VARIANT_SECOND;

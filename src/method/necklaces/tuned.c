@@ -193,7 +193,7 @@ static void choose_windows(struct necklaces *necklaces) {
     enum { MOST_STARTS = 4 };
     const int half = necklaces->half, starts = half < MOST_STARTS ? half : MOST_STARTS;
     necklaces->width = half + starts - 1 < MAX_HALF ? half + starts - 1 : MAX_HALF;
-    const int slots = 1 << (LABEL_BITS + 1 - necklaces->width);
+    const int slots = necklaces->width < LABEL_BITS ? 1 << (LABEL_BITS - necklaces->width) : 1;
     necklaces->slots = slots < MAX_SLOTS ? slots : MAX_SLOTS;
 }
 
@@ -205,7 +205,6 @@ static void *create(const struct counter_setup *setup) {
     necklaces->half = n / 2;
     necklaces->loops = necklaces_loops_by_kernel[setup->kernel->id];
     necklaces->search.cancel = setup->cancel;
-    necklaces->search.head_start = setup->stress ? STRESSED_HEAD_START : 0;
     choose_windows(necklaces);
     number_cases(&necklaces->numbering, n, setup->scheme.variant);
     list_families(&necklaces->families, &necklaces->numbering);

@@ -19,8 +19,8 @@ enum {
     MAX_SET_ROWS = COLOUR_MAX_ROWS + MAX_SETS - 1, // of all the sets together
     MAX_STAGES = COLOUR_MAX_ROWS + 2 * MAX_SETS,
     LABEL_BITS = 15,
-    STRESSED_HEAD_START = UINT8_MAX - 1,
-    COUNT_BITS = 21, // asserted; counts are some thousands at n = 32
+    CACHED_LABEL_BITS = 13, // the counts of so many labels fit the nearest cache
+    COUNT_BITS = 21,        // asserted; counts are some thousands at n = 32
 
     STEP_NODES = 1024,                             // the most that one step takes
     STACK_ROOM = STEP_NODES + STEP_NODES / 2 + 96, // with room for a whole vector at the end
@@ -39,7 +39,8 @@ struct row_sets {
 };
 
 // A search begins from several roots together, each in a slot. A placement's label is its slot's
-// label, with the bit of each odd column that it takes flipped.
+// label, with the bit of each odd column that it takes flipped. A root's rows on even columns have
+// no more columns between them than there are such rows.
 struct search_roots {
     int slots;
     size_t label_count;
@@ -51,22 +52,22 @@ struct search_roots {
 // this one, the `shared` later ones that all its sets have, and the rest in rising order.
 struct stage {
     int rows, shared;
+    int evens; // of those rows, the first so many are on even columns
     int first_set, sets;
     uint16_t flips;                          // the bits of the queen that go into the label
     struct row_attack attacks[MAX_SET_ROWS]; // on each of the rows
     struct stage *next[2];                   // the second only at a fork
-    int forked_to[2][2 * MAX_SETS - 1];      // at a fork, each row's place in a next stage's nodes
-    uint16_t *nodes;                         // the labels, and then each row, STACK_ROOM apart
+    struct stage *last;                 // those that follow from this one come next, up to here
+    int forked_to[2][2 * MAX_SETS - 1]; // at a fork, each row's place in a next stage's nodes
+    uint16_t *nodes;                    // the labels, and then each row, STACK_ROOM apart
     size_t size;
 };
 
-// Counts by label. Bytes keep the table small, and they seldom carry.
 struct label_tally {
-    alignas(64) uint8_t low[1 << LABEL_BITS];
-    uint16_t high[1 << LABEL_BITS];
+    alignas(64) uint32_t counts[1 << LABEL_BITS];
     uint16_t leaves[LEAF_ROOM]; // labels that wait to be counted
     size_t leaf_count;
-    bool carried; // or else `high` is all zero
+    uint64_t total; // of the counts, to show that none wrapped
 };
 
 // One worker's memory, which must start as zeros.
@@ -76,7 +77,6 @@ struct tally_search {
     struct stage stages[MAX_STAGES];
     int first_rows[MAX_SET_ROWS]; // the first stage's rows, as places in row_sets
     const atomic_bool *cancel;
-    uint8_t head_start; // where counts begin: more than 0 makes small cases carry
 };
 
 // Lays out the stages. There must be at least one row.
