@@ -357,7 +357,7 @@ START_TEST(the_join_agrees_with_testing_every_pair) {
     for (int rows = 0; rows <= LONGEST_LEAP; rows++) {
         struct invention invention = {.rows = rows, .diagonals = 2 * _i};
         for (enum side side = TOP; side <= BOTTOM; side++)
-            invention.sizes[side] = (size_t)random_below(&random, 4 << random_below(&random, 11));
+            invention.sizes[side] = (size_t)random_below(&random, 4 << random_below(&random, 13));
         invention.ranks_apart = rows * RANK_BITS + 2 * _i > 64 || random_below(&random, 4) == 0;
         invention.most_pairs = UINT64_C(1) << (10 + random_below(&random, 14));
         assert_join(invention, &random);
@@ -393,19 +393,20 @@ static uint64_t meaning(const struct problem *problem, struct scheme scheme, uin
 START_TEST(released_plans_are_unchanged) { assert_released_plans(&halves_method, meaning); }
 END_TEST
 
+// The quickest come first.
 void add_tests(TCase *tests) {
     tcase_add_test(tests, released_plans_are_unchanged);
-    tcase_add_loop_test(tests, large_unblocked_cases_have_their_pinned_tallies, 0,
-                        LOOP_STRIDE > 1 ? 1 : sizeof pinned / sizeof *pinned);
+    tcase_add_loop_test(tests, the_join_takes_very_unequal_lists, 0, 2);
+    tcase_add_loop_test(tests, the_join_agrees_with_testing_every_pair, 0, HALVES_MAX_N);
+    ADD_LONG_LOOP(tests, cases_of_every_leaper_agree_with_backtracking, 1, LEAPERS);
     tcase_add_loop_test(tests, the_weights_of_eight_images_add_up_to_eight, 4, 14);
     tcase_add_loop_test(tests, no_image_has_weight_in_both_plans, 4, 13);
-    tcase_add_loop_test(tests, the_join_takes_very_unequal_lists, 0, 2);
-    ADD_LONG_LOOP(tests, the_join_agrees_with_testing_every_pair, 0, HALVES_MAX_N);
-    ADD_LONG_LOOP(tests, cases_of_every_leaper_agree_with_backtracking, 1, LEAPERS);
-    ADD_LONG_LOOP(tests, unblocked_cases_of_every_leaper_agree_with_the_plain_counter, 1, LEAPERS);
-    // These count twice n, plus one for the second plan.
-    ADD_LONG_LOOP(tests, cases_agree_with_backtracking, 2 * FIRST_N, 2 * HALVES_MAX_N + 2);
+    // These three count twice n, plus one for the second plan.
     ADD_LONG_LOOP(tests, a_rehearsal_is_never_empty, 2 * 22, 2 * HALVES_MAX_N + 2);
     ADD_LONG_LOOP(tests, unblocked_cases_agree_with_the_plain_counter, 2 * 20,
                   LOOP_STRIDE > 1 ? 2 * 23 : 2 * 25);
+    ADD_LONG_LOOP(tests, cases_agree_with_backtracking, 2 * FIRST_N, 2 * HALVES_MAX_N + 2);
+    ADD_LONG_LOOP(tests, unblocked_cases_of_every_leaper_agree_with_the_plain_counter, 1, LEAPERS);
+    tcase_add_loop_test(tests, large_unblocked_cases_have_their_pinned_tallies, 0,
+                        LOOP_STRIDE > 1 ? 1 : sizeof pinned / sizeof *pinned);
 }

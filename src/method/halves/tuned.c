@@ -179,10 +179,16 @@ static bool add_case(void *state, uint64_t index, u128 *tally) {
     return !has_bit(middles, h) || add_by_arms(halves, bottom_columns, tally);
 }
 
-// Lists with more pairs are split. By measurement.
+// Lists with more pairs are split. Measured for plain C and AVX2, and scaled by the length of a
+// tile.
 static uint64_t most_pairs(const struct counter_setup *setup) {
     const enum isa isa = setup->kernel->isa;
-    return setup->stress ? 1 << 12 : isa == ISA_AVX512 ? 64000000 : 32000000;
+    if (setup->stress)
+        return 1 << 12;
+    return isa == ISA_PORTABLE ? 6000000
+           : isa == ISA_AVX512 ? 64000000
+           : isa == ISA_NEON   ? 16000000
+                               : 32000000;
 }
 
 static bool ranks_fit(const struct problem *problem) {

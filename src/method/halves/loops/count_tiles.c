@@ -253,66 +253,103 @@ uint64_t KERNEL_NAME(count_tiles)(struct join *join, struct words many, struct w
 
 #else
 
-// Without byte lookups, a table entry has a bit for each of 64 words, and a tile is one word.
-enum { GROUP = 64 };
+// Without byte lookups, the tables are made of the longer list, and a word of the shorter is looked
+// up on its own. An entry has a bit for each word of a group. Compilers lower the type on any CPU.
+typedef uint64_t members __attribute__((vector_size(16)));
 
-static void build_tables(const struct crossings *crossings, struct words group, int nibbles,
-                         uint64_t colliding[MOST_NIBBLES][16]) {
-    uint64_t users[GROUP] = {0}; // by bit, once it is transposed
-    memcpy(users, group.at, group.size * sizeof *users);
-    for (uint64_t span = GROUP / 2, lower = UINT32_MAX; span; span /= 2, lower ^= lower << span)
-        for (uint64_t start = 0; start < GROUP; start += 2 * span)
-            for (uint64_t i = start; i < start + span; i++) {
-                const uint64_t differing = (users[i] >> span ^ users[i + span]) & lower;
+enum { PARTS = sizeof(members) / sizeof(uint64_t), GROUP = 64 * PARTS, BURST = 256 };
+
+// Entry b gets the group's words that have bit b.
+static void find_users(struct words group, members users[64]) {
+    memset(users, 0, 64 * sizeof *users);
+    memcpy(users, group.at, group.size * sizeof *group.at);
+#pragma GCC unroll 6
+    for (int span = 32; span > 0; span /= 2) {
+        const uint64_t lower = UINT64_MAX / (bit_at_64(span) + 1);
+        for (int start = 0; start < 64; start += 2 * span)
+            for (int i = start; i < start + span; i++) {
+                const members differing = (users[i] >> span ^ users[i + span]) & lower;
                 users[i] ^= differing << span;
                 users[i + span] ^= differing;
             }
+    }
+}
+
+static void add_crossing(const struct crossing *crossing, const members users[64],
+                         members table[16]) {
+    const members *const bits = users + (ptrdiff_t)(KEY_NIBBLES + crossing->from_row) * RANK_BITS;
+    for (int rank = 0; rank < HALF_MAX_ROWS; rank++) {
+        members having = ~(members){0};
+        for (int bit = 0; bit < RANK_BITS; bit++)
+            having &= bits[bit] ^ ((uint64_t)has_bit((uint64_t)rank, bit) - 1);
+        for (int odd = 0; odd < 2; odd++)
+            for (unsigned to = crossing->targets[odd][rank]; to; to &= to - 1)
+                table[2 * lowest_index(to) + odd] |= having;
+    }
+}
+
+static void build_tables(const struct crossings *crossings, struct words group, int nibbles,
+                         members colliding[MOST_NIBBLES][16]) {
+    members users[64], missing; // what a short group lacks collides with everything
+    find_users(group, users);
+    for (size_t part = 0; part < PARTS; part++) {
+        const size_t size = (group.size + PARTS - 1 - part) / PARTS;
+        missing[part] = size < 64 ? UINT64_MAX << size : 0;
+    }
     for (int k = 0; k < nibbles; k++) {
-        const bool is_rank = k >= KEY_NIBBLES && k < KEY_NIBBLES + crossings->rows;
-        colliding[k][0] = 0;
-        for (int value = 1; value < 16; value++)
-            colliding[k][value] = is_rank ? 0
-                                          : colliding[k][value & (value - 1)] |
-                                                users[4 * k + lowest_index((uint64_t)value)];
+        const uint64_t is_line =
+            k < KEY_NIBBLES || k >= KEY_NIBBLES + crossings->rows ? UINT64_MAX : 0;
+        colliding[k][0] = missing;
+        for (int bit = 0; bit < 4; bit++)
+            for (int lower = 0; lower < 1 << bit; lower++)
+                colliding[k][(1 << bit) + lower] =
+                    colliding[k][lower] | (users[4 * k + bit] & is_line);
     }
     for (int i = 0; i < crossings->count; i++) {
         const struct crossing *const crossing = &crossings->from[group.side][i];
-        uint64_t by_rank[HALF_MAX_ROWS] = {0};
-        for (size_t j = 0; j < group.size; j++)
-            by_rank[group.at[j] >> (KEY_NIBBLES + crossing->from_row) * 4 & 15] |=
-                bit_at_64((int)j);
-        for (int rank = 0; rank < HALF_MAX_ROWS; rank++)
-            for (int odd = 0; odd < 2; odd++)
-                for (unsigned to = crossing->targets[odd][rank]; to; to &= to - 1)
-                    colliding[KEY_NIBBLES + crossing->to_row][2 * lowest_index(to) + odd] |=
-                        by_rank[rank];
+        add_crossing(crossing, users, colliding[KEY_NIBBLES + crossing->to_row]);
     }
+}
+
+// Few words fit anything, so what they fit is gathered first, without a branch.
+static uint64_t count_burst(members colliding[MOST_NIBBLES][16], const uint64_t *words,
+                            size_t count, uint64_t common, int nibbles) {
+    uint64_t found[BURST * PARTS], pairs = 0;
+    size_t end = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (words[i] & common)
+            continue;
+        members shut = {0};
+#pragma GCC unroll 16
+        for (int k = 0; k < MOST_NIBBLES; k++) {
+            if (k == nibbles)
+                break;
+            shut |= colliding[k][words[i] >> 4 * k & 15];
+        }
+        for (int part = 0; part < PARTS; part++) {
+            found[end] = ~shut[part];
+            end += shut[part] != UINT64_MAX;
+        }
+    }
+    for (size_t i = 0; i < end; i++)
+        pairs += (uint64_t)bit_count(found[i]);
+    return pairs;
 }
 
 uint64_t KERNEL_NAME(count_tiles)(struct join *join, struct words many, struct words few,
                                   int nibbles) {
     uint64_t pairs = 0;
-    for (size_t at = 0; at < many.size && !must_stop(join); at += GROUP) {
-        const struct words group = {many.at + at, many.size - at < GROUP ? many.size - at : GROUP,
-                                    many.side};
-        uint64_t colliding[MOST_NIBBLES][16], common = low_bits(KEY_BITS);
+    for (size_t start = 0; start < many.size && !must_stop(join); start += GROUP) {
+        const struct words group = {
+            many.at + start, many.size - start < GROUP ? many.size - start : GROUP, many.side};
+        members colliding[MOST_NIBBLES][16];
         build_tables(join->crossings, group, nibbles, colliding);
+        uint64_t common = low_bits(KEY_BITS);
         for (size_t i = 0; i < group.size; i++)
             common &= group.at[i];
-        const uint64_t real = UINT64_MAX >> (GROUP - group.size);
-        for (size_t i = 0; i < few.size; i++) {
-            uint64_t word = few.at[i], shut = ~real;
-            if (word & common)
-                continue;
-#pragma GCC unroll 16
-            for (int k = 0; k < MOST_NIBBLES; k++, word >>= 4) {
-                if (k == nibbles)
-                    break;
-                shut |= colliding[k][word & 15];
-            }
-            for (; ~shut; shut |= shut + 1)
-                pairs++;
-        }
+        for (size_t at = 0; at < few.size; at += BURST)
+            pairs += count_burst(colliding, few.at + at,
+                                 few.size - at < BURST ? few.size - at : BURST, common, nibbles);
     }
     return pairs;
 }
