@@ -372,6 +372,30 @@ START_TEST(the_join_takes_very_unequal_lists) {
 }
 END_TEST
 
+// The longest lists that a search over sets of columns found. A case's two came to 1.85 times that.
+START_TEST(the_memory_estimates_cover_the_longest_lists) {
+    const struct problem problem = usual_problem(24, _i ? QUEEN : SUPERQUEEN);
+    const atomic_bool never = false;
+    struct halves_workspace workspace = {.format.width = problem.n - 1, .cancel = &never};
+    ck_assert(order_tables_build(&workspace.tables, problem.piece));
+    struct half_request request = {.frame.bottom = true,
+                                   .rows = problem.n / 2,
+                                   .piece = problem.piece,
+                                   .columns = _i ? 0xF0C60F : 0xCC9933};
+    memset(request.allowed, 0xFF, sizeof request.allowed);
+    struct half_list all = {0}, tied = {0};
+    ck_assert(
+        halves_loops_by_kernel[KERNEL_portable]->list_halves(&workspace, &request, &all, &tied));
+    const double listed = halves_most_listed(&problem);
+    ck_assert(listed > 1.85 * (double)all.size && listed < 3 * (double)all.size);
+    ck_assert(halves_tuned.memory_needed(&problem) > 2 * all.size * sizeof(uint64_t));
+    ck_assert(halves_plain.memory_needed(&problem) > 4 * all.size * sizeof(uint64_t));
+    buffer_free(&all.words);
+    free(workspace.tables.legal);
+    free(workspace.lister);
+}
+END_TEST
+
 // Early cases of the shuffle, as the released plain counter finds them.
 static const struct pinned_case pinned[] = {
     {26, 10150641, "357520"},
@@ -401,6 +425,7 @@ void add_tests(TCase *tests) {
     ADD_LONG_LOOP(tests, cases_of_every_leaper_agree_with_backtracking, 1, LEAPERS);
     tcase_add_loop_test(tests, the_weights_of_eight_images_add_up_to_eight, 4, 14);
     tcase_add_loop_test(tests, no_image_has_weight_in_both_plans, 4, 13);
+    tcase_add_loop_test(tests, the_memory_estimates_cover_the_longest_lists, 0, 2);
     // These three count twice n, plus one for the second plan.
     ADD_LONG_LOOP(tests, a_rehearsal_is_never_empty, 2 * 22, 2 * HALVES_MAX_N + 2);
     ADD_LONG_LOOP(tests, unblocked_cases_agree_with_the_plain_counter, 2 * 20,
