@@ -25,7 +25,7 @@ class CoresCase(Case):
 
     def launcher_seen(self, **options):
         """The command that resumes a run starts with the launcher, if there was one."""
-        err = self.sqmpi("22", "--checkpoint", "c", "--max-time", "0s", code=75, **options)[1]
+        err = self.sqmpi("12", "--checkpoint", "c", "--max-time", "0s", code=75, **options)[1]
         return Path(err.partition("to resume, run: ")[2].split()[0]).name
 
 

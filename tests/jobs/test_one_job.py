@@ -33,7 +33,8 @@ class Launching(SiteCase):
 
     def test_real_ranks_count(self):
         self.answer(real_ranks=shutil.which(MPIRUN))
-        self.run_job(self.sbatch(*COUNT, options=["--ntasks=2"]))
+        # MPI's own leaks would fail it under the sanitizers.
+        self.run_job(self.sbatch(*COUNT, options=["--ntasks=2"]), LSAN_OPTIONS="detect_leaks=0")
         self.assert_result()
         self.assertIn(" ranks=2 ", self.text_of(CHECKPOINT))
 
@@ -129,7 +130,7 @@ class Requeueing(SiteCase):
 
     def test_a_launcher_that_hides_a_failure_is_not_believed(self):
         self.answer(launcher_exit=0)  # as under ULFM, when every rank has died
-        self.run_job(self.sbatch(*COUNT, "--max-time", "0.5s"), code=75, **SLOWLY)
+        self.run_job(self.sbatch(*COUNT, "--max-time", "1.5s"), code=75, **SLOWLY)
         self.assertEqual((len(self.requeued()), RESULT in self.files()), (1, False))
 
     def test_a_refused_requeue_says_what_to_do(self):

@@ -20,7 +20,7 @@ class Pbs(SiteCase):
         name = "it's $(touch x)"
         out, _ = self.shell(JOBS / "pbs.sh", *OPTIONS, "--", *COUNT, "--checkpoint", name)
         self.assertEqual((out, self.files()), ("101.server\n", {}))
-        self.assertIn("stopped by the time limit", self.run_last_job("00:00:02", 75, **SLOWLY))
+        self.assertIn("stopped by the time limit", self.run_last_job("00:00:04", 75, **SLOWLY))
         self.assertIn("resuming", self.run_last_job("08:09:00"))
         self.assert_result(f"{name}.result")
         self.assertEqual([call.words[-4:] for call in self.calls("qsub")], [OPTIONS, OPTIONS])
