@@ -49,7 +49,7 @@ find_program() {
 # prepare [SQMPI_NAME=VALUE...] SQMPI_ARGUMENT...: sets `sqmpi`, and `arguments` to the latter.
 # Settings may come as arguments, since a scheduler may drop the environment.
 prepare() {
-    while [[ ${1-} =~ ^SQMPI(_JOBS|_LAUNCHER|_MODULES)?= ]]; do
+    while [[ ${1-} =~ ^SQMPI(_JOBS|_LAUNCHER|_MASTER_TIMEOUT|_MODULES)?= ]]; do
         export "${1?}"
         shift
     done

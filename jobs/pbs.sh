@@ -12,7 +12,8 @@ source "$(dirname -- "$0")/common.sh" || exit 2
 
 submit() {
     local call=("$jobs/pbs.sh" --in-job "${options[@]}" -- "SQMPI=$sqmpi"
-        "SQMPI_LAUNCHER=${SQMPI_LAUNCHER-}" "SQMPI_MODULES=${SQMPI_MODULES-}" "${arguments[@]}")
+        "SQMPI_LAUNCHER=${SQMPI_LAUNCHER-}" "SQMPI_MODULES=${SQMPI_MODULES-}"
+        ${SQMPI_MASTER_TIMEOUT:+"SQMPI_MASTER_TIMEOUT=$SQMPI_MASTER_TIMEOUT"} "${arguments[@]}")
     # A job starts with a fresh PATH, which may lack mpirun or qsub.
     qsub -N sqmpi -j oe -r y -S /bin/bash "${options[@]}" \
         <<<"cd ${PWD@Q} && PATH=${PATH@Q} exec bash ${call[*]@Q}"

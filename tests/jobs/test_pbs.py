@@ -30,10 +30,13 @@ class Pbs(SiteCase):
         )
 
     def test_a_launcher_of_ones_own_and_no_walltime(self):
-        self.shell(JOBS / "pbs.sh", "--", *COUNT, SQMPI_LAUNCHER="mpirun -ppn 2")
+        self.shell(
+            JOBS / "pbs.sh", "--", "SQMPI_MASTER_TIMEOUT=7", *COUNT, SQMPI_LAUNCHER="mpirun -ppn 2"
+        )
         self.assertIn("gives no walltime", self.run_last_job(""))
         self.assert_result()
         self.assertEqual(self.calls("mpirun")[0].words[:3], ["-ppn", "2", str(self.program)])
+        self.assertEqual(self.calls("mpirun")[0].env["SQMPI_MASTER_TIMEOUT"], "7")
 
     def test_refusals_submit_nothing(self):
         for cause, words in [("are missing", OPTIONS), ("'99'", ["--", 99])]:
