@@ -42,6 +42,7 @@ START_TEST(the_shuffle_takes_every_case_once) {
 }
 END_TEST
 
+// 64 or more for each of 4,096 ranks from n = 27, of 256 from n = 24, and of 32 from n = 21.
 START_TEST(plans_have_enough_units) {
     for (int m = 0; method_at(m); m++)
         for (int n = 18; n <= USUAL_MAX_N; n++) {
@@ -50,7 +51,7 @@ START_TEST(plans_have_enough_units) {
                 continue;
             const uint32_t units =
                 make_plan(&problem, newest_scheme(method_at(m), VARIANT_FIRST)).units;
-            ck_assert_uint_ge(units, bit_at(n >= 27 ? 19 : n >= 24 ? 15 : n >= 21 ? 12 : 8));
+            ck_assert_uint_ge(units, bit_at(n >= 27 ? 19 : n >= 24 ? 14 : n >= 21 ? 11 : 6));
             ck_assert_uint_le(units, 1 << 20);
         }
 }
