@@ -105,7 +105,7 @@ static size_t sift_stretch(struct stretch from, struct shadow shadow, struct str
         uint64_t shut = (to.diagonals.at[kept] = from.diagonals.at[i]) & shadow.diagonals;
         const uint32_t ranks = to.ranks[kept] = from.ranks[i];
         for (int leap = 0; leap < 2; leap++)
-            shut |= has_bit(shadow.ranks[leap], ranks >> shadow.rows[leap] * RANK_BITS & 15);
+            shut |= shadow.ranks[leap] >> (ranks >> shadow.rows[leap] * RANK_BITS & 15) & 1;
         kept += !shut;
     }
     return kept;
