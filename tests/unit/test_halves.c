@@ -2,6 +2,7 @@
 #include "method/halves/loops/loops.h"
 #include "oracle.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,6 +22,7 @@ static int row_of(const struct placement *solution, int column) {
 
 static uint32_t arm_key(const struct placement *solution, int arm, bool second) {
     const int n = solution->n, h = n / 2;
+    assert(h > 0);
     uint32_t key = 0;
     for (int i = 0; i < h; i++) {
         const int line = arm == LEFT || arm == TOP ? h - 1 - i : n - h + i;
@@ -344,11 +346,13 @@ static void assert_join(struct invention invention, struct random *random) {
             invention.sizes[TOP], invention.sizes[BOTTOM], invention.rows, invention.diagonals,
             kernel->name, decimal(pairs).digits, decimal(expected).digits);
     }
-    struct buffer *const buffers[] = {
-        &lists[TOP].words, &lists[TOP].ranks, &lists[BOTTOM].words,    &lists[BOTTOM].ranks,
-        &workspace.united, &workspace.sorted, &workspace.lookup_tables};
-    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
-        buffer_free(buffers[i]);
+    for (int side = TOP; side <= BOTTOM; side++) {
+        buffer_free(&lists[side].words);
+        buffer_free(&lists[side].ranks);
+    }
+    buffer_free(&workspace.united);
+    buffer_free(&workspace.sorted);
+    buffer_free(&workspace.lookup_tables);
 }
 
 // _i is half the diagonals, so words of every width come up.

@@ -6,7 +6,8 @@ enum { FREE_COLUMNS = 3 }; // even ones, which either colour may take
 void scatter_blocks(struct problem *problem, int percent) {
     for (int row = 0; row < problem->n; row++)
         for (int column = 0; column < problem->n; column++)
-            if (scramble((uint64_t)(1 + row * COLOURS_MAX_N + column)) % 100 >= (uint64_t)percent)
+            if (scramble(1 + (uint64_t)row * COLOURS_MAX_N + (uint64_t)column) % 100 >=
+                (uint64_t)percent)
                 problem->blocked[row] |= bit_at_64(column);
 }
 
