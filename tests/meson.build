@@ -50,16 +50,19 @@ rigged = executable(
 add_test_setup('usual', exclude_suites: ['slow', 'slurm'], is_default: true)
 
 python = find_program('python3')
+# These spend their time in the counters, which the unit tests already take through the sanitizers.
+counting = ['conflicts', 'counts', 'cover_counts', 'leapers', 'necklaces']
 foreach file : test_files
   if file.endswith('.py')
+    name = file.split('/test_')[1].split('.')[0]
     test(
-      file.split('/test_')[1].split('.')[0],
+      name,
       python,
       args: ['-B', 'run_module.py', file.replace('/', '.').substring(0, -3)],
       workdir: meson.current_source_dir(),
       env: {'SQMPI_BUILD': meson.project_build_root()},
       depends: [sqmpi, rigged],
-      suite: file.split('/')[0],
+      suite: [file.split('/')[0]] + (name in counting ? ['counting'] : []),
       timeout: 7200,
     )
   endif
