@@ -23,15 +23,16 @@ def passes(*command: object, **env: str) -> bool:
     return done.returncode == 0
 
 
-def is_noticed(tree: Path, method: str) -> bool:
-    """By the method's unit tests, or else by any other quick test."""
+def unit_tests_pass(tree: Path, method: str) -> bool:
     build = tree / "build"
     if not passes("ninja", "-C", build, f"tests/test_{method}"):
         sys.exit("the fault does not compile")
     # Without forks, Check stops at the first failure.
-    return not passes("timeout", 900, build / "tests" / f"test_{method}", CK_FORK="no") or (
-        not passes("meson", "test", "-C", build, "--suite", "cli", "--maxfail", 1)
-    )
+    return passes("timeout", 900, build / "tests" / f"test_{method}", CK_FORK="no")
+
+
+def cli_tests_pass(tree: Path) -> bool:
+    return passes("meson", "test", "-C", tree / "build", "--suite", "cli", "--maxfail", 1)
 
 
 def is_chosen(fault: str) -> bool:
@@ -45,17 +46,20 @@ def main() -> None:
         shutil.copytree(ROOT, tree, ignore=shutil.ignore_patterns("build*", ".git"))
         if not passes("meson", "setup", tree / "build", tree, "-Doptimization=2"):
             sys.exit("the copy cannot be built")
+        if not cli_tests_pass(tree):
+            sys.exit("the cli tests fail with no fault planted")
         for table in sorted((ROOT / "tests" / "fixtures" / "faults").iterdir()):
-            if any(map(is_chosen, table.read_text().splitlines())) and is_noticed(tree, table.stem):
+            faults = list(filter(is_chosen, table.read_text().splitlines()))
+            if faults and not unit_tests_pass(tree, table.stem):
                 sys.exit(f"the tests of {table.stem} fail with no fault planted")
-            for line in filter(is_chosen, table.read_text().splitlines()):
+            for line in faults:
                 name, sound, faulty = line.split("\t")
                 path = tree / "src" / name
                 text = path.read_text()
                 if text.count(sound) != 1:
                     sys.exit(f"{name} does not have this once: {sound}")
                 path.write_text(text.replace(sound, faulty))
-                found = is_noticed(tree, table.stem)
+                found = not (unit_tests_pass(tree, table.stem) and cli_tests_pass(tree))
                 path.write_text(text)
                 noticed, planted = noticed + found, planted + 1
                 print("noticed" if found else "MISSED ", name, faulty, flush=True)
