@@ -8,7 +8,7 @@
 # The environment may set:
 #   SQMPI_WORK       the folder for checkpoints (default: build/results); empty it to start afresh
 #   SQMPI_RESULTS    the folder for the tables (default: results)
-#   LAST_ROW, LAST_CONFIRMED_ROW, LAST_N, LAST_ORBITS     how far to go (default: 22, 21, 22, 28)
+#   LAST_ROW, LAST_N, LAST_ORBITS     how far to go (default: 22, 22, 28)
 set -euo pipefail
 # shellcheck source=jobs/setup.sh
 source "$(dirname "$0")/setup.sh"
@@ -80,8 +80,10 @@ conflict_runs() {
         local runs=(colours) second=none
         if [ "$n" -lt 4 ]; then # too small for colours
             runs=(backtrack)
-        elif [ "$n" -le "${LAST_CONFIRMED_ROW:-21}" ]; then
-            [ "$n" -le 18 ] && runs+=(backtrack) || runs+=(second-plan)
+        elif [ "$n" -le 18 ]; then
+            runs+=(backtrack)
+        else
+            runs+=(second-plan)
         fi
         for by in "${!triangles[@]}"; do
             found=$(conflict_row "$n" "${runs[0]}" --by "$by")
@@ -160,13 +162,13 @@ declare -A pieces=(
     [A189864]="23 leaper:1,3" [A189865]="23 leaper:1,4" [A189866]="22 leaper:1,5"
     [A189867]="23 leaper:2,3" [A189868]="22 leaper:2,4" [A189869]="22 leaper:2,5"
     [A189870]="22 leaper:3,4" [A189871]="22 leaper:3,5" [A189872]="22 leaper:4,5"
-    [A189880]="22 rider:3,5"
+    [A189880]="22 rider:3,5" [A189881]="22 rider:4,5"
 )
 
 # keep FILE COMMAND...: a table appears whole, or not at all.
 keep() {
-    "${@:2}" >table
-    mv table "$results/$1"
+    "${@:2}" >"$1.part"
+    mv "$1.part" "$results/$1"
 }
 
 shopt -s inherit_errexit
