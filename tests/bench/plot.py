@@ -5,9 +5,10 @@ import math
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
-COLOURS = {"sqmpi": "#0057b7", "Kluev": "#b85c00", "textbook": "#666666"}
+COLOURS = {"sqmpi": "#0057b7", "ColorSplit": "#00804a", "Kluev": "#b85c00", "textbook": "#666666"}
 LEFT, TOP, WIDTH, HEIGHT, GAP = 64, 34, 300, 300, 70
-FIRST_N, LAST_N, DECADES = 18, 28, 13
+FIRST_N, LAST_N = 18, 30
+LOWEST_DECADE, HIGHEST_DECADE = -1, 15
 
 
 def read_series() -> dict[str, list[tuple[int, str]]]:
@@ -23,7 +24,8 @@ def read_series() -> dict[str, list[tuple[int, str]]]:
 
 def place(left: int, n: int, decade: float) -> tuple[int, int]:
     x = left + WIDTH * (n - FIRST_N) / (LAST_N - FIRST_N)
-    return round(x), round(TOP + HEIGHT * (1 - decade / DECADES))
+    y = TOP + HEIGHT * (HIGHEST_DECADE - decade) / (HIGHEST_DECADE - LOWEST_DECADE)
+    return round(x), round(y)
 
 
 def label(x: float, y: float, text: str, anchor: str = "middle", colour: str = "black") -> str:
@@ -32,7 +34,7 @@ def label(x: float, y: float, text: str, anchor: str = "middle", colour: str = "
 
 def axes(left: int, title: str) -> list[str]:
     parts = [label(left + WIDTH / 2, TOP - 14, f"{title}: core-seconds against n")]
-    for decade in range(0, DECADES, 2):
+    for decade in range(0, HIGHEST_DECADE, 2):
         x, y = place(left, FIRST_N, decade)
         parts.append(f'<path d="M{x} {y}h{WIDTH}" stroke="#ddd"/>')
         parts.append(label(x - 10, y + 4, f"1e{decade}", "end"))
