@@ -51,7 +51,18 @@ add_test_setup('usual', exclude_suites: ['slow', 'slurm'], is_default: true)
 
 python = find_program('python3')
 # These spend their time in the counters, which the unit tests already take through the sanitizers.
-counting = ['conflicts', 'counts', 'cover_counts', 'leapers', 'necklaces']
+counting = [
+  'confirmation',
+  'conflicts',
+  'counts',
+  'cover_counts',
+  'formations',
+  'leapers',
+  'necklaces',
+  'proof',
+  'ranks',
+  'released',
+]
 foreach file : test_files
   if file.endswith('.py')
     name = file.split('/test_')[1].split('.')[0]

@@ -44,12 +44,19 @@ class Stopping(Case):
         )
         self.assertEqual((done.stdout, list(self.files())), (b"202900\n", [name]))
 
+    def stopped_beyond(self, units):
+        """Runs for as long as this machine needs to get further, which no one time would suit."""
+        for seconds in (0.5, 1, 2, 4, 8, 16):
+            result = self.json("21", "--threads", 1, "--max-time", f"{seconds}s", code=75)
+            if result["units_done"] > units:
+                return result
+        self.fail(f"no run got beyond {units} units")
+
     def test_the_default_checkpoint_resumes(self):
-        first = self.json("21", "--max-time", "1s", code=75)
+        first = self.stopped_beyond(0)
         self.assertEqual((first["complete"], "count" in first), (False, False))
         self.assertEqual(self.units_done(DEFAULT), first["units_done"])
-        second = self.json("21", "--max-time", "1s", code=75)
-        self.assertGreater(second["units_done"], first["units_done"])
+        second = self.stopped_beyond(first["units_done"])
         self.assertEqual(self.text_of(DEFAULT).count("\nunit "), second["units_done"])
         before = self.files()
         self.assertEqual(
@@ -59,7 +66,7 @@ class Stopping(Case):
 
     def test_kills_at_random_moments(self):
         n = 18 if SANITIZED else 19
-        for _ in range(12):
+        for kills in range(12):
             variety = [
                 "--threads",
                 self.random.randint(1, 3),
@@ -67,6 +74,8 @@ class Stopping(Case):
                 self.random.choice(available_isas()),
             ]
             process = self.start("-n", n, "--checkpoint", "c", "--save-every", "5ms", *variety)
+            if kills == 3:  # a slow machine would otherwise be killed in start-up every time
+                self.await_progress("c")
             time.sleep(self.random.uniform(0, 0.25))
             kill_tree(process)
         self.assertGreater(self.units_done("c"), 0)

@@ -46,9 +46,12 @@ class DoubleCheck(Case):
 
 class Audit(Case):
     def test_the_share_that_is_counted_twice(self):
-        self.assertEqual(self.json("18")["units_confirmed"], 0)
-        self.assertEqual(self.json("14", "--audit", "100%")["units_confirmed"], 64)
-        self.assertAlmostEqual(self.json("18", "--audit", "50%")["units_confirmed"], 128, delta=48)
+        def confirmed(*arguments):
+            return self.json(*arguments, "--no-checkpoint")["units_confirmed"]
+
+        self.assertEqual(confirmed("18"), 0)
+        self.assertEqual(confirmed("14", "--audit", "100%"), 64)
+        self.assertAlmostEqual(confirmed("18", "--audit", "50%"), 128, delta=48)
         self.assert_refused("like 1%", "14", "--audit", "0.5")
         self.assert_refused("100%", "14", "--audit", "101%")
 
