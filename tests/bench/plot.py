@@ -51,19 +51,20 @@ def curve(left: int, program: str, cells: list[tuple[int, str]]) -> list[str]:
     for (x, y), (_, cell) in zip(points, cells, strict=True):
         fill = "white" if cell.startswith("~") else colour
         parts.append(f'<circle cx="{x}" cy="{y}" r="3.5" fill="{fill}" stroke="{colour}"/>')
-    x, y = points[-1]
-    if cells[-1][0] < LAST_N:
-        return [*parts, label(x + 8, y + 2, program, "start", colour)]
-    return [*parts, label(x - 10, y - 2, program, "end", colour)]
+    return parts
 
 
 def main() -> None:
     parts = []
     for left, piece in [(LEFT, "Superqueens"), (LEFT + WIDTH + GAP, "Queens")]:
         parts += axes(left, piece)
-        for name, cells in read_series().items():
-            if name.startswith(piece):
-                parts += curve(left, name.split()[-1], cells)
+        series = [item for item in read_series().items() if item[0].startswith(piece)]
+        for line, (name, cells) in enumerate(reversed(series)):
+            program = name.split()[-1]
+            parts += curve(left, program, cells)
+            parts.append(
+                label(left + 6, TOP + 33 + 18.5 * line, program, "start", COLOURS[program])
+            )
     size = f'width="{LEFT + 2 * WIDTH + GAP + 24}" height="{TOP + HEIGHT + 40}"'
     (DOCS / "performance.svg").write_text(
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">\n'
