@@ -8,7 +8,7 @@
 # The environment may set:
 #   SQMPI_WORK       the folder for checkpoints (default: build/results); empty it to start afresh
 #   SQMPI_RESULTS    the folder for the tables (default: results)
-#   LAST_ROW, LAST_N, LAST_ORBITS     how far to go (default: 22, 22, 28)
+#   LAST_ROW, LAST_N, LAST_ORBITS, LAST_TORUS     how far to go (default: 22, 22, 28, 29)
 set -euo pipefail
 # shellcheck source=jobs/setup.sh
 source "$(dirname "$0")/setup.sh"
@@ -182,8 +182,8 @@ for part in "$@"; do
         keep b352663.txt orbits_of_8
         ;;
     torus)
-        keep torus-queens.txt sequence torus-queens 29 25 --piece queen --board torus
-        keep torus-superqueens.txt sequence torus-superqueens 29 25 --board torus
+        keep torus-queens.txt sequence torus-queens "${LAST_TORUS:-29}" 25 --piece queen --board torus
+        keep torus-superqueens.txt sequence torus-superqueens "${LAST_TORUS:-29}" 25 --board torus
         ;;
     conflicts)
         for by in "${!triangles[@]}"; do
