@@ -107,15 +107,15 @@ describe_run() {
 # sequence NAME LAST DOUBLE_CHECKED_TO OPTION...: a b-file of counts. The program itself fails on a
 # count that contradicts a published one.
 sequence() {
-    local n count standing terms=()
+    local n count standing last_published=0 terms=()
     echo "# sqmpi -n N ${*:4}"
     for n in $(seq "$2"); do
         count=$(sqmpi -n "$n" "${@:4}" --checkpoint "$1-$n.ckpt.gz")
         terms+=("$n $count")
-        [ "$count" != 0 ] || continue
+        [ "$count" -gt 1 ] || continue
         standing=$(fact "$1-$n.ckpt.gz" published)
         if [ "$standing" = agrees ]; then
-            [ "$n" -lt $(($2 - 1)) ] || echo "# n = $n is as published: $(describe_run "$1-$n.ckpt.gz")"
+            last_published=$n
             continue
         fi
         echo "# n = $n is new: $(describe_run "$1-$n.ckpt.gz")"
@@ -124,6 +124,8 @@ sequence() {
             --checkpoint "$1-$n-second.ckpt.gz" || echo none)")
         echo "# n = $n $standing with the second plan: $(describe_run "$1-$n-second.ckpt.gz")"
     done
+    [ "$last_published" -eq 0 ] ||
+        echo "# n = $last_published is as published: $(describe_run "$1-$last_published.ckpt.gz")"
     printf '%s\n' "${terms[@]}"
 }
 
