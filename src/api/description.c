@@ -122,7 +122,8 @@ bool read_description(const char *text, struct description *description, struct 
     char *const copy = strdup(text), *values[KEYS] = {0};
     if (!copy)
         return FAIL_MEMORY(error);
-    *description = (struct description){.problem = usual_problem(0, SUPERQUEEN)};
+    const struct problem usual = usual_problem(0, SUPERQUEEN);
+    *description = (struct description){.problem = usual};
     const bool read = split(copy, values, error) && read_values(values, description, error);
     free(copy);
     return read;

@@ -81,7 +81,7 @@ static struct trial sum_up(const struct sampler *sampler, double spent, uint32_t
                           .population = sampler->job.plan.cases,
                           .threads = threads,
                           .cut_short = unfinished * NEGLIGIBLE > effective_size(sampler->seconds) ||
-                                       (unfinished && spent > 1.5 * sampler->seconds.sum)};
+                                       (unfinished > 0 && spent > 1.5 * sampler->seconds.sum)};
     const double scale = cases / (sampler->seconds.size + unfinished);
     trial.count = trial.cut_short ? (struct projection){sampler->counts.sum * scale, INFINITY}
                                   : project(sampler->counts, cases);

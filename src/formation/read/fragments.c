@@ -209,7 +209,7 @@ bool add_list(struct fragments *fragments, struct list *list, uint64_t label, lo
     if (columns && written->pieces == 1)
         return end_lists(fragments, error) &&
                fit_and_deliver(sink, written, true, true, line, error);
-    const uint64_t style = list->style + 4 * bare + (lone && !sink->just_one ? label : 0);
+    const uint64_t style = list->style + (bare ? 4U : 0U) + (lone && !sink->just_one ? label : 0);
     const bool starts_anew = style != fragments->style || (!lone && (label || list->bracketed));
     if (starts_anew ? !end_lists(fragments, error)
                     : !lone && fragments->growing && !weigh_parts(fragments, error))

@@ -99,8 +99,9 @@ static void search_batch(struct colours *colours, int colour) {
     for (int slot = 0; slot < batch->slots; slot++) {
         roots.labels[slot] = tally_label(colours, (size_t)slot, first_label(colours, colour));
         for (int r = 0; r < rows->count; r++)
-            roots.open[slot][r] =
-                rows->open[r] & (rows->parity[r] ? UINT16_MAX : batch->even_columns[slot]);
+            roots.open[slot][r] = rows->parity[r]
+                                      ? rows->open[r]
+                                      : (uint16_t)(rows->open[r] & batch->even_columns[slot]);
     }
     colours->loops->tally_colour(colours->search, &roots);
     colours->loops->read_tally(colours->search, 0, colours->tally_labels,

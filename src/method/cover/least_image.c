@@ -61,7 +61,7 @@ static void list_thirds(const struct triples *triples, spot second, struct third
                     thirds[next[class]++] = (struct third){at, class};
             }
         for (int class = 0; pass == 0 && class < classes; class ++)
-            next[class + 1] += next[class];
+            next[class + 1] = (uint16_t)(next[class + 1] + next[class]);
     }
     thirds[next[classes]].class = UINT16_MAX;
 }
@@ -136,7 +136,7 @@ void enter_class(struct least_image *rule, int class) {
     for (int i = 0; i < copies; i++)
         rule->first_copy[step_number(n, unsorted[i].second) + 2]++;
     for (int i = 2; i < n * n + 2; i++)
-        rule->first_copy[i] += rule->first_copy[i - 1];
+        rule->first_copy[i] = (uint16_t)(rule->first_copy[i] + rule->first_copy[i - 1]);
     for (int i = 0; i < copies; i++)
         rule->copies[rule->first_copy[step_number(n, unsorted[i].second) + 1]++] = unsorted[i];
 }

@@ -111,7 +111,7 @@ bool KERNEL_NAME(lay_planes)(struct colours_workspace *workspace, struct colour_
         const uint32_t at = next[groups[i] - 1];
         tiers[at] = path_of(odd_parts, rows, i) | bit_at(PRESENT);
         const bool fills_lane = at / LANES % LANE_PARTS == LANE_PARTS - 1;
-        next[groups[i] - 1] = at + (1U + fills_lane * LANE_PARTS) * LANES;
+        next[groups[i] - 1] = at + (1U + (uint32_t)fills_lane * LANE_PARTS) * LANES;
     }
     for (size_t at = 0; at < words; at += (size_t)TIER * LANES)
         transpose_tier(tiers + at);
