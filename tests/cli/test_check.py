@@ -179,6 +179,23 @@ class Check(Case):
                 self.assert_refused(cause, "check", *options, stdin=text)
         self.assertIn("one line", self.sqmpi("check", stdin="(1,2), (2,5),\n(3,8)", code=2)[1])
 
+    def test_unknown_headings_may_hide_an_index(self):
+        headings = ["trial", "north", "east", "south", "west"]
+        for joint in (",", ";", "\t", " | "):
+            for row in ("12413", "52413", "72413", "02413", "01302"):
+                text = f"{joint.join(headings)}\n{joint.join(row)}"
+                with self.subTest(text):
+                    self.assert_refused("line 2: the first number", "check", stdin=text)
+        for text, *options in [
+            ("trial,north,east,south,west\n5,2,4,1,3", "-n", 5),
+            ("trial,north,east,south,west\n1,3,5,2,4",),
+            ("first,second,third,fourth,fifth\n5,2,4,1,3",),
+            ("Here is what we found\n5,2,4,1,3",),
+        ]:
+            with self.subTest(text):
+                said = self.out("check", "--piece", "queen", *options, stdin=text)
+                self.assertIn("valid: 5 queens", said)
+
     def test_a_fragment_is_no_placement_of_its_own(self):
         for text in ["(1,1)\n(2,2)\n(3,3)", "row,col\n1,1\n2,2\n3,3", "Q,,\n,Q,\n,,Q"]:
             self.assertEqual(

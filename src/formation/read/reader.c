@@ -32,6 +32,7 @@ struct reader {
     char header[LONGEST_LINE + 1], table_row[LONGEST_LINE + 4];
     long header_line; // of a header that waits for its first row, or zero
     bool in_table;
+    int unknown_headings; // in the title above these lines
 
     // Of the line before:
     bool after_diagram;
@@ -55,6 +56,7 @@ static bool is_comment(const char *text) {
 static bool end_all(struct reader *reader, struct error *error) {
     reader->after_diagram = reader->left_open = false;
     reader->axis = AXIS_NONE;
+    reader->unknown_headings = 0;
     return end_diagram(&reader->diagram, error) && end_lists(&reader->fragments, error);
 }
 
@@ -87,6 +89,23 @@ static bool take_row(struct reader *reader, const char *text, long line, struct 
     return add_diagram_row(&reader->diagram, row, line, error);
 }
 
+// Whether the numbers after the first fill every column of a smaller board.
+static bool may_start_with_index(const struct reader *reader) {
+    const struct formation *const written = &reader->list.formation;
+    const int n = written->pieces - 1;
+    if (!reader->list.columns || written->pieces != reader->unknown_headings ||
+        written->pieces == reader->sink.size || n < 4 || n > LARGEST_BOARD)
+        return false;
+    bool seen[LARGEST_BOARD + 1] = {0};
+    for (int i = 1; i <= n; i++) {
+        const int column = written->squares[i].column;
+        if (column > n || seen[column])
+            return false;
+        seen[column] = true;
+    }
+    return !seen[0] || !seen[n];
+}
+
 static bool take_list(struct reader *reader, const char *text, const char *rest, uint64_t label,
                       long line, struct error *error) {
     struct list *const list = &reader->list;
@@ -103,6 +122,10 @@ static bool take_list(struct reader *reader, const char *text, const char *rest,
         return FAIL(error, EXIT_USAGE,
                     "the line before ends in a comma, so this may go on from it; put each "
                     "placement on one line, or in brackets");
+    if (rest == text && !list->bracketed && may_start_with_index(reader))
+        return FAIL(error, EXIT_USAGE,
+                    "the first number may be a column or an index; head an index with id, or give "
+                    "-n");
     const size_t length = strlen(text);
     reader->left_open = open && several && text[length - 1] == ',' && text[length - 2] != ',';
     reader->axis = axis;
@@ -227,6 +250,7 @@ static bool take_text(struct reader *reader, char *text, uint64_t label, int dep
                            "row of a diagram",
                            excerpt(text).text);
     const bool ended = end_all(reader, error);
+    reader->unknown_headings = count_unknown_headings(text);
     reader->diagram.may_be_tiny = reader->sink.size == 1 || strstr(text, "most 1"); // from `solve`
     return ended;
 }

@@ -86,11 +86,25 @@ static bool survey(const char *text, struct table *table, struct term *series, i
     return wordy;
 }
 
-bool read_header(const char *text, struct table *table) {
+static char delimiter_of(const char *text) {
     const char *delimiter = "\t;|, ";
     while (delimiter[1] && !strchr(text, *delimiter))
         delimiter++;
-    *table = (struct table){.delimiter = *delimiter, .row_cell = -1, .column_cell = -1};
+    return *delimiter;
+}
+
+int count_unknown_headings(const char *title) {
+    struct cells cells = cells_of(title, delimiter_of(title));
+    int count = 0;
+    for (struct cell cell; cells.delimiter != ' ' && next_cell(&cells, &cell); count++)
+        if (count == 0 && is_among(cell.text, cell.length, "first|one"))
+            return 0;
+    return count;
+}
+
+bool read_header(const char *text, struct table *table) {
+    const char delimiter = delimiter_of(text);
+    *table = (struct table){.delimiter = delimiter, .row_cell = -1, .column_cell = -1};
     struct term series = {0, -1};
     int named = 0;
     if (!survey(text, table, &series, &named))
@@ -112,7 +126,7 @@ bool read_header(const char *text, struct table *table) {
     table->first = 1;
     table->count = table->cells - 1;
     return !spaced && table->has_index && table->count > 0 && named >= table->count &&
-           (named > 1 || *text == *delimiter);
+           (named > 1 || *text == delimiter);
 }
 
 // Whether the numbers in the first cell are what an index has. Pairs that share one may belong

@@ -19,6 +19,9 @@ struct table {
 // False if the line cannot be a header.
 bool read_header(const char *text, struct table *table);
 
+// The cells of a title that may be a header with an index first, or zero.
+int count_unknown_headings(const char *title);
+
 enum table_fit { TABLE_ROW, TABLE_ENDS, TABLE_FAULT };
 
 // Writes a row's own cells into `out`, in a form that needs no header.
