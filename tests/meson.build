@@ -72,7 +72,7 @@ foreach file : test_files
       args: ['-B', 'run_module.py', file.replace('/', '.').substring(0, -3)],
       workdir: meson.current_source_dir(),
       env: {'SQMPI_BUILD': meson.project_build_root()},
-      depends: [sqmpi, rigged],
+      depends: [sqmpi, rigged, manuals],
       suite: [file.split('/')[0]] + (name in counting ? ['counting'] : []),
       timeout: 7200,
     )

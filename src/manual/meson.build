@@ -7,11 +7,12 @@ writer = executable(
   link_with: cli,
 )
 
+manuals = []
 foreach kind, place : {
   'man': ['sqmpi.1', get_option('mandir') / 'man1'],
   'completion': ['sqmpi', get_option('datadir') / 'bash-completion' / 'completions'],
 }
-  custom_target(
+  manuals += custom_target(
     kind,
     command: [writer, kind],
     capture: true,
