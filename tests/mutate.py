@@ -8,6 +8,7 @@ stands once in it, and what takes its place.
 """
 
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+MOST_BYTES = 4 << 30
 
 
 def passes(*command: object, **env: str) -> bool:
@@ -40,6 +42,8 @@ def is_chosen(fault: str) -> bool:
 
 
 def main() -> None:
+    # A faulty loop may grow a list for ever. That must fail its test, and spare the machine.
+    resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
     noticed = planted = 0
     with tempfile.TemporaryDirectory() as folder:
         tree = Path(folder) / "tree"
