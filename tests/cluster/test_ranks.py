@@ -95,7 +95,11 @@ class Ranks(Case):
         for fault, rank in [("stall", 0), ("stall", 2), ("freeze", 1)]:
             with self.subTest(fault=fault, rank=rank):
                 options = {"ranks": 3, **slowly(0.03, fault, RIGGED_RANK=str(rank))}
-                out, _ = self.sqmpi(14, "--checkpoint", f"{fault}{rank}", **options)
+                launcher = self.start(14, "--checkpoint", f"{fault}{rank}", **options)
+                out, err = self.finish(launcher, code=None)
+                # Only MPI_Abort ends a frozen rank, and Open MPI 4.1's mpirun may crash on that.
+                endings = (0, -signal.SIGSEGV) if fault == "freeze" else (0,)
+                self.assertIn(launcher.returncode, endings, err)
                 self.assertIn(f"{published('A051223')[14]}\n", out)
                 self.assertTrue(self.json("status", f"{fault}{rank}")["complete"])
 
