@@ -26,11 +26,14 @@ def passes(*command: object, **env: str) -> bool:
 
 
 def unit_tests_pass(tree: Path, method: str) -> bool:
-    build = tree / "build"
-    if not passes("ninja", "-C", build, f"tests/test_{method}"):
-        sys.exit("the fault does not compile")
-    # Without forks, Check stops at the first failure.
-    return passes("timeout", 900, build / "tests" / f"test_{method}", CK_FORK="no")
+    for source in sorted((tree / "tests" / "unit").glob(f"test_{method}*.c"), reverse=True):
+        program = Path("tests", source.stem)
+        if not passes("ninja", "-C", tree / "build", program):
+            sys.exit("the fault does not compile")
+        # Without forks, Check stops at the first failure.
+        if not passes("timeout", 900, tree / "build" / program, CK_FORK="no"):
+            return False
+    return True
 
 
 def cli_tests_pass(tree: Path) -> bool:
