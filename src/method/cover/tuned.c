@@ -8,8 +8,7 @@
 
 LOOP_TABLES(cover_loops);
 
-// A larger game fills its batches better, but a cell costs as much when it is dead.
-enum { MOST_CELLS = 240, MOST_CELLS_UNDER_STRESS = 100, ROOM_UNDER_STRESS = 200 };
+enum { MOST_CELLS_UNDER_STRESS = 100, ROOM_UNDER_STRESS = 200 };
 
 struct tuned {
     struct counter_setup setup;
@@ -40,7 +39,7 @@ static u128 search(struct tuned *tuned, const struct position *position) {
     const struct choices choices = next_choices(cases, &tuned->opening, position);
     if (!choices.count || atomic_load_explicit(tuned->setup.cancel, memory_order_relaxed))
         return 0;
-    const int most_cells = tuned->setup.stress ? MOST_CELLS_UNDER_STRESS : MOST_CELLS;
+    const int most_cells = tuned->setup.stress ? MOST_CELLS_UNDER_STRESS : CELLS;
     if (choices.count > 1 && (!cases->rule || position->placed > PIVOT_PIECE) &&
         set_up_game(&cases->grid, cases->rule, position, most_cells, &tuned->end))
         return cover_loops_by_kernel[tuned->setup.kernel->id]->play_game(&tuned->end.game,
