@@ -1,4 +1,5 @@
 #include "method/backtrack/backtrack.h"
+#include "method/backtrack/symmetric.h"
 #include "oracle.h"
 
 #include <string.h>
@@ -68,6 +69,38 @@ START_TEST(the_counters_agree_on_every_question_and_on_fewer_pieces) {
 }
 END_TEST
 
+static unsigned survives_a_half_turn(const struct placement *solution) {
+    const int last = solution->n - 1;
+    for (int row = 0; row <= last; row++)
+        if (solution->column[last - row] != last - solution->column[row])
+            return 0;
+    return 1;
+}
+
+static bool add_one(void *count, const struct placement *solution) {
+    *(u128 *)count += one(solution);
+    return true;
+}
+
+// On an even board, a piece in a middle row may leap onto its own image. _i is n.
+START_TEST(half_turn_solutions_of_every_piece_agree_with_the_referee) {
+    u128 all = 0;
+    for (int far = 2; far <= LONGEST_LEAP; far++)
+        for (int near = 1; near < far; near++)
+            for (int rides = 0; rides < 2; rides++) {
+                const struct problem problem = usual_problem(_i, (struct piece){near, far, rides});
+                struct rules rules;
+                work_out_rules(&problem, &rules);
+                u128 found = 0;
+                search_half_turn_solutions(
+                    &(struct search){.rules = &rules, .visit = add_one, .context = &found});
+                ASSERT_COUNT(found, weigh_solutions(&problem, survives_a_half_turn));
+                all += found;
+            }
+    ck_assert(all > 0);
+}
+END_TEST
+
 // Column 2 * row mod 37 solves the torus, and so the flat board.
 START_TEST(the_widest_board_uses_its_last_rows_and_columns) {
     struct problem problem = usual_problem(MAX_N, QUEEN);
@@ -120,5 +153,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_weights_of_eight_images_add_up_to_eight, 4, 12);
     ADD_LONG_LOOP(tests, any_piece_on_any_board_agrees_with_the_referee, 0, 60);
     ADD_LONG_LOOP(tests, the_counters_agree_on_every_question_and_on_fewer_pieces, 0, 24);
+    tcase_add_loop_test(tests, half_turn_solutions_of_every_piece_agree_with_the_referee, 10, 14);
     tcase_add_loop_test(tests, the_widest_board_uses_its_last_rows_and_columns, 0, 2);
 }
