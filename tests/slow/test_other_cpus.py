@@ -53,9 +53,12 @@ class OtherCpus(Case):
         kernels = list(self.folder.glob("*/*.o"))
         flags = [*flags, f'-DFIXTURES="{TESTS}/fixtures"']
         for method in METHODS:
-            sources = [TESTS / "unit" / f"test_{method}.c", *OTHER_SOURCES]
-            self.must_run(compiler, *FLAGS, *flags, *sources, *kernels, "-lm", "-o", method)
-            self.assertIn("released_plans_are_unchanged", self.must_run(*emulator, f"./{method}"))
+            ran = ""
+            for tests in (TESTS / "unit").glob(f"test_{method}*.c"):
+                sources = [tests, *OTHER_SOURCES]
+                self.must_run(compiler, *FLAGS, *flags, *sources, *kernels, "-lm", "-o", method)
+                ran += self.must_run(*emulator, f"./{method}")
+            self.assertIn("released_plans_are_unchanged", ran)
 
     def test_neon(self):
         compiler = "aarch64-linux-gnu-gcc"

@@ -15,6 +15,11 @@ typedef void Suite, TCase, SRunner;
 #define ck_assert(condition) ck_assert_msg(condition, "%s", #condition)
 #define ck_assert_ptr_nonnull(pointer) ck_assert(pointer)
 #define ck_assert_uint_gt(a, b) ck_assert((a) > (b))
+#define ck_assert_uint_ge(a, b) ck_assert((a) >= (b))
+#define ck_assert_uint_eq(a, b) ck_assert((a) == (b))
+#define ck_assert_uint_le(a, b) ck_assert((a) <= (b))
+#define ck_assert_uint_lt(a, b) ck_assert((a) < (b))
+#define ck_assert_int_lt(a, b) ck_assert((a) < (b))
 
 #define tcase_add_loop_test(tests, test, first, end)                                               \
     for (int step = (first); step < (end); step++)                                                 \
