@@ -54,7 +54,6 @@ struct known_answers {
 struct method {
     const char *name;
     const char *other_spelling; // may be NULL
-    int newest_version;         // released ones must stay
     enum variant last_variant;
     int smallest_n; // smaller boards are left to another method
     bool uses_kernel;
@@ -62,6 +61,11 @@ struct method {
     const char *(*objection)(const struct problem *problem);
     // Of the methods that can answer a problem, the one with the greatest merit is the default.
     int (*merit)(const struct problem *problem);
+    // The version that a new count takes. All before it were released, and must stay. NULL if 1.
+    int (*newest_version)(const struct problem *problem, enum variant variant);
+    // Whether version 1 of the second plan may be only a symmetric image of the first, with the
+    // same tallies. NULL if it never is.
+    bool (*second_plan_may_repeat)(const struct problem *problem);
     struct plan_size (*size)(const struct problem *problem, struct scheme scheme);
     // Unless `thorough`, the checks must take no more than some milliseconds.
     struct known_answers (*known_answers)(const struct problem *problem, bool thorough);
@@ -81,8 +85,11 @@ static inline bool can_answer(const struct method *method, const struct problem 
     return problem->n >= method->smallest_n && !method->objection(problem);
 }
 
-static inline struct scheme newest_scheme(const struct method *method, enum variant variant) {
-    return (struct scheme){method, method->newest_version, variant};
+// The scheme that a new count of the problem takes.
+static inline struct scheme current_scheme(const struct method *method,
+                                           const struct problem *problem, enum variant variant) {
+    const int version = method->newest_version ? method->newest_version(problem, variant) : 1;
+    return (struct scheme){method, version, variant};
 }
 
 // A number of unit bits, brought within what plans allow. Released plans depend on it.

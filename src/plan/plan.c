@@ -10,7 +10,8 @@
 struct plan make_plan(const struct problem *problem, struct scheme scheme) {
     const struct method *const method = scheme.method;
     assert(can_answer(method, problem) && scheme.variant <= method->last_variant);
-    assert(scheme.version >= 1 && scheme.version <= method->newest_version);
+    assert(scheme.version >= 1 &&
+           scheme.version <= current_scheme(method, problem, scheme.variant).version);
     const struct plan_size size = method->size(problem, scheme);
     assert(size.cases >= 1 && size.unit_bits < 31 && size.divisor >= 1);
     const uint32_t wanted = bit_at(size.unit_bits);
@@ -33,9 +34,20 @@ struct short_text describe_scheme(struct scheme scheme) {
     struct short_text out = {0};
     APPEND(out.text, "the %s method%s", scheme.method->name,
            scheme.variant == VARIANT_SECOND ? "'s second plan" : "");
-    if (scheme.version != scheme.method->newest_version)
+    if (scheme.version > 1)
         APPEND(out.text, " in version %d", scheme.version);
     return out;
+}
+
+const char *plan_caveat(const struct plan *plan) {
+    const struct scheme scheme = plan->scheme;
+    if (scheme.variant != VARIANT_SECOND || scheme.version > 1 ||
+        !scheme.method->second_plan_may_repeat ||
+        !scheme.method->second_plan_may_repeat(&plan->problem))
+        return NULL;
+    return "version 1 of this second plan may only repeat the first plan's tallies, so its "
+           "agreement is worth no more than a second run of the first plan; for a real check, "
+           "run --double-check with a new checkpoint, which takes version 2";
 }
 
 struct plan_text encode_plan(const struct plan *plan) {
@@ -61,9 +73,9 @@ bool decode_plan(const char *text, struct plan *plan) {
     if (!method || !decode_problem(found.text + strlen("problem "), &problem) ||
         !can_answer(method, &problem))
         return false;
-    const struct scheme scheme = {
-        method, number_field(second_line, "version", method->newest_version),
-        find_field(second_line, "variant") ? VARIANT_SECOND : VARIANT_FIRST};
+    struct scheme scheme = current_scheme(
+        method, &problem, find_field(second_line, "variant") ? VARIANT_SECOND : VARIANT_FIRST);
+    scheme.version = number_field(second_line, "version", scheme.version);
     if (scheme.version < 1 || scheme.variant > method->last_variant)
         return false;
     *plan = make_plan(&problem, scheme);

@@ -20,6 +20,10 @@ struct plan {
 // For people: "the halves method", "the halves method's second plan".
 struct short_text describe_scheme(struct scheme scheme);
 
+// NULL for a sound plan. For a second plan that may only repeat the first plan's tallies, a
+// sentence that says what its agreement is worth and what to run instead.
+const char *plan_caveat(const struct plan *plan);
+
 struct plan_text {
     char text[sizeof(struct problem_text) + 128];
 };

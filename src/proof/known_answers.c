@@ -151,7 +151,8 @@ bool check_method(const struct method *method, const struct kernel *kernel, stru
             problem.question = kinds[kind].question;
             for (enum variant variant = VARIANT_FIRST;
                  can_answer(method, &problem) && variant <= method->last_variant; variant++)
-                if (!check_like(&problem, newest_scheme(method, variant), true, kernel, error))
+                if (!check_like(&problem, current_scheme(method, &problem, variant), true, kernel,
+                                error))
                     return false;
         }
     return true;

@@ -39,7 +39,7 @@ static bool start_plan(const struct run_request *request, struct contents *conte
                     describe_problem(&request->problem).text);
     struct scheme scheme = request->inherited;
     if (!scheme.method || (request->method && request->method != scheme.method))
-        scheme = newest_scheme(method, request->variant);
+        scheme = current_scheme(method, &request->problem, request->variant);
     if (scheme.variant > scheme.method->last_variant)
         return FAIL(error, EXIT_USAGE, "the %s method has no second plan", method->name);
     const struct plan plan = make_plan(&request->problem, scheme);

@@ -169,8 +169,8 @@ static bool choose_job(struct cli *cli, struct job *job, struct error *error) {
         return false;
     *job = (struct job){
         .plan = make_plan(&problem,
-                          newest_scheme(method ? method : fastest_method(&problem),
-                                        options->double_check ? VARIANT_SECOND : VARIANT_FIRST)),
+                          current_scheme(method ? method : fastest_method(&problem), &problem,
+                                         options->double_check ? VARIANT_SECOND : VARIANT_FIRST)),
         .plain = verify,
         .isa = kernel->isa,
         .threads = options->threads};

@@ -97,6 +97,9 @@ static int merit(const struct problem *problem) {
     return MERIT_FALLBACK;
 }
 
+// Version 1 has the first plan's cases, mirrored, shifted or upside down.
+static bool second_plan_may_repeat(const struct problem *problem) { return !is_trivial(problem); }
+
 static struct plan_size size(const struct problem *problem, struct scheme scheme) {
     (void)scheme;
     uint64_t cases = 1;
@@ -114,11 +117,11 @@ static struct known_answers known_answers(const struct problem *problem, bool th
 
 const struct method backtrack_method = {
     .name = "backtrack",
-    .newest_version = 1,
     .last_variant = VARIANT_SECOND,
     .smallest_n = 1,
     .objection = objection,
     .merit = merit,
+    .second_plan_may_repeat = second_plan_may_repeat,
     .size = size,
     .known_answers = known_answers,
     .tuned = &backtrack_tuned,

@@ -33,7 +33,6 @@ static struct known_answers known_answers(const struct problem *problem, bool th
 const struct method colours_method = {
     .name = "colours",
     .other_spelling = "colors",
-    .newest_version = 1,
     .last_variant = VARIANT_SECOND,
     .smallest_n = 4,
     .uses_kernel = true,

@@ -76,6 +76,11 @@ uint64_t cover_case_count(const struct problem *problem) {
     return ruled_out_by_polya(problem) ? 1 : most_roots(problem) + bit_at_64(case_bits(problem));
 }
 
+// Version 1 opens on columns or diagonals, which may be the first plan's lines or their images.
+static bool second_plan_may_repeat(const struct problem *problem) {
+    return symmetry_of(problem) == SYMMETRY_NONE && !ruled_out_by_polya(problem);
+}
+
 static struct plan_size size(const struct problem *problem, struct scheme scheme) {
     (void)scheme;
     return (struct plan_size){cover_case_count(problem), bounded_unit_bits(case_bits(problem) - 6),
@@ -101,12 +106,12 @@ static uint64_t rehearsal(struct problem *problem, struct scheme scheme) {
 
 const struct method cover_method = {
     .name = "cover",
-    .newest_version = 1,
     .last_variant = VARIANT_SECOND,
     .smallest_n = LONGEST_LEAP + 1,
     .uses_kernel = true,
     .objection = objection,
     .merit = merit,
+    .second_plan_may_repeat = second_plan_may_repeat,
     .size = size,
     .known_answers = known_answers,
     .rehearsal = rehearsal,

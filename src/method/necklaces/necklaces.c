@@ -57,7 +57,6 @@ static uint64_t rehearsal(struct problem *problem, struct scheme scheme) {
 
 const struct method necklaces_method = {
     .name = "necklaces",
-    .newest_version = 1,
     .last_variant = VARIANT_SECOND,
     .smallest_n = 4,
     .uses_kernel = true,
