@@ -6,6 +6,7 @@ import gzip
 import json
 import os
 import random
+import select
 import shutil
 import signal
 import subprocess
@@ -24,6 +25,8 @@ SEED = int(os.environ.get("SQMPI_TEST_SEED", "0"))
 SANITIZED = "ASAN_OPTIONS" in os.environ
 SUPERQUEENS, QUEENS = "A051223", "A000170"
 SEQUENCES = {"superqueen": SUPERQUEENS, "queen": QUEENS}
+# Seconds after which a wait is taken for a hang. It is never a target for speed.
+PATIENCE = 600
 
 INHERITED = ("SLURM_", "PBS_", "PMI_", "PMIX_RANK")  # if the tests are run inside a job
 
@@ -77,6 +80,12 @@ def descendants(pid):
     return found
 
 
+def cpu_seconds(pid):
+    """It still answers for a child that has ended, until that is waited for."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
 def is_alive(pid):
     try:
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
@@ -95,7 +104,7 @@ def ranks_of(launcher):
     return ranks
 
 
-def wait_until(condition, what, seconds=60, pause=0.02):
+def wait_until(condition, what, seconds=PATIENCE, pause=0.02):
     deadline = time.monotonic() + seconds
     while not condition():
         if time.monotonic() > deadline:
@@ -112,6 +121,20 @@ def kill_tree(process):
                 os.kill(pid, signal.SIGKILL)
         wait_until(lambda: not any(map(is_alive, pids)), "killed processes to end")
     process.communicate()
+
+
+def held_after(units, fault="none", **env):
+    """Options for a run whose ranks each count so many units, and then wait for `release`."""
+    return {"rigged": fault, "env": {"RIGGED_UNITS": str(units), **env}}
+
+
+def together(fault="none", **env):
+    """Options for a run that hears from every rank before the work begins."""
+    return {"rigged": fault, "env": {"RIGGED_TOGETHER": "1", **env}}
+
+
+# Options for a run whose --max-time, in seconds, is a number of units, or of an estimate's cases.
+TICKING = {"rigged": "none", "env": {"RIGGED_TICKING": "1"}}
 
 
 class Case(unittest.TestCase):
@@ -136,7 +159,7 @@ class Case(unittest.TestCase):
         self.addCleanup(lambda: process.returncode is not None or kill_tree(process))
         return process
 
-    def finish(self, process, code=0, stdin=None, seconds=600):
+    def finish(self, process, code=0, stdin=None, seconds=PATIENCE):
         """Waits, checks the exit code unless it is None, and gives (stdout, stderr)."""
         streams = process.communicate(stdin, timeout=seconds)
         out, err = ((stream or b"").decode(errors="replace") for stream in streams)
@@ -156,6 +179,36 @@ class Case(unittest.TestCase):
 
     def json(self, *arguments, **options):
         return json.loads(self.out(*arguments, "--json", **options))
+
+    def stop_after(self, units, *arguments, **options):
+        """Runs until --max-time ends it, with just so many units counted by rank 0."""
+        limited = held_after(units, **TICKING["env"])
+        return self.sqmpi(*arguments, "--max-time", f"{units}s", code=75, **limited, **options)
+
+    def sample(self, cases, *arguments):
+        """An estimate from the plan's first cases: seven eighths of so many, or a few more."""
+        limit = ["--max-time", f"{cases}s", "--threads", 2]
+        return self.json("estimate", *arguments, *limit, **TICKING)
+
+    def await_held(self, rank="*"):
+        wait_until(lambda: any(self.folder.glob(f"held-{rank}")), "a rank to be held")
+
+    def release(self):
+        (self.folder / "released").mkdir()
+
+    def forget_holds(self):
+        for sign in [*self.folder.glob("held-*"), *self.folder.glob("released")]:
+            sign.rmdir()
+
+    def await_message(self, process, text):
+        """Gives stderr up to the end of the first line with the text. `finish` gives the rest."""
+        said = b""
+        while not (said.endswith(b"\n") and text.encode() in said):
+            ready = select.select([process.stderr], [], [], PATIENCE)[0]
+            byte = os.read(process.stderr.fileno(), 1) if ready else b""
+            self.assertTrue(byte, f"it never said {text!r}: {said}")
+            said += byte
+        return said.decode()
 
     def assert_counts(self, n, *arguments, piece="superqueen", **options):
         out, err = self.sqmpi("-n", n, "--piece", piece, *arguments, **options)

@@ -37,13 +37,29 @@ if not with_program
   subdir_done()
 endif
 
+wrapped = [
+  'audit_start',
+  'count_unit',
+  'counter_of',
+  'crew_collect',
+  'crew_start',
+  'fcntl64',
+  'fopen64',
+  'program_commit',
+  'sched_getaffinity',
+  'sched_setaffinity',
+  'schedule_deal',
+  'tabu_move',
+  'wall_seconds',
+]
 rigged = executable(
   'sqmpi-rigged',
   main,
   'rigged.c',
+  'rigged_machine.c',
   include_directories: includes,
   link_with: cli,
-  link_args: '-Wl,--wrap=counter_of,--wrap=count_unit,--wrap=tabu_move,--wrap=program_commit,--wrap=fcntl64',
+  link_args: '-Wl,--wrap=' + ',--wrap='.join(wrapped),
 )
 
 # These two run on request: they take minutes, or start daemons as root.

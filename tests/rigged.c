@@ -14,7 +14,13 @@
 //   stall      a unit never finishes, and the local search of `solve` finds nothing
 //   freeze     the whole process stops, as on a node that hangs
 //   starve     memory runs out after the first few units
+//   none       nothing, for a test that wants only what follows, or what rigged_machine.c offers
+//
+// With RIGGED_UNITS, each rank but RIGGED_RANK counts so many units and is then held: it makes the
+// folder held-RANK, and waits until there is one named `released`.
 #include "base/clock.h"
+#include "base/host.h"
+#include "base/text.h"
 #include "base/version.h"
 #include "cluster/launcher.h"
 #include "formation/tabu.h"
@@ -25,9 +31,12 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 __typeof__(counter_of) __real_counter_of, __wrap_counter_of;
 __typeof__(count_unit) __real_count_unit, __wrap_count_unit;
+__typeof__(wall_seconds) __real_wall_seconds;
 __typeof__(tabu_move) __real_tabu_move, __wrap_tabu_move;
 
 __typeof__(program_commit) __real_program_commit, __wrap_program_commit;
@@ -76,8 +85,22 @@ const struct counter *__wrap_counter_of(const struct method *method, bool plain)
     return !plain && rigged("miscount") ? &faulty : __real_counter_of(method, plain);
 }
 
+static void hold_if_due(const atomic_bool *cancel) {
+    static atomic_int units_begun;
+    const int rank = detect_launcher().rank;
+    if (!getenv("RIGGED_UNITS") || units_begun++ < environment_number("RIGGED_UNITS") ||
+        (getenv("RIGGED_RANK") && environment_number("RIGGED_RANK") == rank))
+        return;
+    char sign[32] = "";
+    APPEND(sign, "held-%d", rank);
+    (void)mkdir(sign, 0700); // another thread may have made it
+    while (access("released", F_OK) != 0 && !atomic_load(cancel))
+        sleep_seconds(0.01);
+}
+
 bool __wrap_count_unit(const struct plan *plan, const struct counter *counter, void *state,
                        const atomic_bool *cancel, struct record *record) {
+    hold_if_due(cancel);
     if (rigged("empty") || (rigged("remote") && detect_launcher().rank > 0)) {
         record->microseconds = 0;
         record->tally[0] = ((u128)1 << 100) + record->unit;
@@ -90,8 +113,8 @@ bool __wrap_count_unit(const struct plan *plan, const struct counter *counter, v
     const char *const fault = getenv("RIGGED");
     const char *const delay =
         fault && (rigged("slow") || strcmp(fault, "slow") != 0) ? getenv("RIGGED_SECONDS") : NULL;
-    for (const double until = delay ? wall_seconds() + strtod(delay, NULL) : 0;
-         wall_seconds() < until && !atomic_load(cancel);)
+    for (const double until = delay ? __real_wall_seconds() + strtod(delay, NULL) : 0;
+         __real_wall_seconds() < until && !atomic_load(cancel);)
         sleep_seconds(0.005);
     if (rigged("starve") && record->unit >= 20)
         return false;

@@ -1,10 +1,9 @@
 """The conflict triangles."""
 
 import re
-import time
 
 import brute_force
-from harness import SANITIZED, Case, available_isas, kill_tree, published
+from harness import Case, available_isas, held_after, kill_tree, published
 
 TRIANGLES = {
     "conflicts": "A181499",
@@ -49,11 +48,11 @@ class Conflicts(Case):
                 )
 
     def test_a_killed_run_resumes_to_the_same_row(self):
-        n = 15 if SANITIZED else 17
+        n = 15
         command = ["conflicts", n, "--checkpoint", "c"]
-        process = self.start(*command, "--save-every", "5ms", "--isa", "portable", "--threads", 1)
+        held = held_after(self.random.randint(1, 60))
+        process = self.start(*command, "--save-every", "5ms", "--isa", "portable", **held)
         self.await_progress("c")
-        time.sleep(self.random.uniform(0, 0.05))
         kill_tree(process)
         self.assertFalse(self.json("status", "c")["complete"])
         self.assertEqual(self.out(*command, ranks=2), self.out("conflicts", n))

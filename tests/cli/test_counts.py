@@ -52,7 +52,7 @@ class Counts(Case):
         self.assertEqual((result["count"], result["fundamental"]), ("5180", "653"))
         self.assertEqual(self.files()["c.ckpt.gz"], before)
         self.assertEqual(self.json("status", "c-symmetric.ckpt.gz")["count"], "44")
-        self.assertFalse(self.json("classes", "24", "--max-time", "0s", code=75)["complete"])
+        self.assertFalse(self.json("classes", "16", "--max-time", "0s", code=75)["complete"])
 
     def test_the_torus(self):
         torus = ["--piece", "queen", "--board", "torus"]
@@ -105,14 +105,10 @@ class Counts(Case):
         self.assertEqual(result["checkpoint"], name.replace("\udcff", "\ufffd"))
 
     def test_a_stopped_range_keeps_its_lines(self):
-        out = self.out("12..24", "--max-time", "1.5s", "-o", "copy", code=75)
-        lines = out.splitlines()
-        self.assertTrue(1 <= len(lines) < 12)
-        self.assertEqual(
-            lines, [f"{n} {published(SUPERQUEENS)[n]}" for n in range(12, 24)][: len(lines)]
-        )
+        out, _ = self.stop_after(2 * 64 + 10, "12..24", "-o", "copy")
+        self.assertEqual(out, "".join(f"{n} {published(SUPERQUEENS)[n]}\n" for n in (12, 13)))
         self.assertEqual((self.folder / "copy").read_text(), out)
-        self.assertIn(f"sqmpi-superqueen-{12 + len(lines)}.ckpt.gz", self.files())
+        self.assertEqual(self.units_done("sqmpi-superqueen-14.ckpt.gz"), 10)
 
     def test_shards_add_up(self):
         for index in range(3):
@@ -139,8 +135,8 @@ class Counts(Case):
 
     def test_a_terminal_gets_a_bar(self):
         screen, terminal = pty.openpty()
-        self.sqmpi("21", "--max-time", "1.2s", "--no-checkpoint", stderr=terminal, code=75)
-        self.assertRegex(os.read(screen, 9999).decode(), r"\r\[[#.]+\] [\d.]+%.* left")
+        self.stop_after(16, "14", "--no-checkpoint", stderr=terminal)
+        self.assertRegex(os.read(screen, 9999).decode(), r"\r\[#{6}\.{18}\] 25\.0%.* left")
         os.close(screen)
         os.close(terminal)
 

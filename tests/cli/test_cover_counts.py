@@ -86,7 +86,8 @@ class Cover(Case):
         result = self.json("estimate", 37, *TORUS, "--max-time", "0.1s", "--threads", 1)
         self.assertLessEqual(result["worker_memory_bytes"], 64 << 20)
         self.assertGreater(result["cases_total"], 1 << 36)  # single cases, and not groups of them
-        stopped = self.json(37, *TORUS, "--max-time", "0.5s", "--no-checkpoint", code=75)
+        brief = ["--max-time", "0.5s", "--threads", 2, "--no-checkpoint"]
+        stopped = self.json(37, *TORUS, *brief, code=75)
         self.assertEqual((stopped["units_done"], stopped["units_total"]), (0, 1 << 20))
         self.assertEqual(self.out(36, *TORUS), "0\n")
         self.assert_refused("37", 38, *TORUS)

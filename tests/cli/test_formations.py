@@ -8,9 +8,10 @@ import re
 from xml.etree import ElementTree
 
 import brute_force
-from harness import SANITIZED, Case, published
+from harness import PATIENCE, SANITIZED, Case, published
 
 GAMES = list(itertools.product(("superqueen", "queen"), ("plain", "torus")))
+UNHURRIED = ["--max-time", "1h"]
 SVG = "{http://www.w3.org/2000/svg}"
 
 
@@ -102,7 +103,7 @@ class Listing(Case):
         for words in (["20"], ["20", "--format", "svg"], ["31", "--board", "torus"]):
             process = self.start("list", *words)
             process.stdout.close()
-            self.assertEqual((process.wait(20), process.stderr.read()), (0, b""))
+            self.assertEqual((process.wait(PATIENCE), process.stderr.read()), (0, b""))
             process.stderr.close()
         with open("/dev/full", "wb") as full:
             self.assertIn("No space", self.sqmpi("list", "20", stdout=full, code=74)[1])
@@ -111,7 +112,7 @@ class Listing(Case):
 class Solving(Case):
     def solve(self, n, piece, board):
         verdict, *lines = self.out(
-            "solve", n, "--piece", piece, "--board", board, "--max-time", "5m"
+            "solve", n, "--piece", piece, "--board", board, *UNHURRIED
         ).splitlines()
         squares = read_board(lines)
         self.assertEqual((verdict, len(lines)), (f"most {len(squares)}", n))
@@ -130,7 +131,7 @@ class Solving(Case):
                     self.assertEqual(most, 8 if (n, piece) == (9, "superqueen") else n)
 
     def test_what_is_not_proved_is_not_called_the_most(self):
-        game = ["--board", "torus", "--piece", "queen+rider:1,3", "--max-time", "0.05s"]
+        game = ["--board", "torus", "--piece", "queen+rider:1,3", "--max-time", "0s"]
         out, err = self.sqmpi("solve", 30, *game, code=75)
         verdict, *lines = out.splitlines()
         self.assertEqual(verdict, f"at-least {len(read_board(lines))}")
@@ -156,7 +157,7 @@ class Solving(Case):
 
     def test_large_boards(self):
         for piece, sizes in itertools.product(("superqueen", "queen"), ("33..70", "999..1000")):
-            lines = self.out("solve", sizes, "--piece", piece, "--json").splitlines()
+            lines = self.out("solve", sizes, "--piece", piece, "--json", *UNHURRIED).splitlines()
             found = list(map(json.loads, lines))
             self.assertEqual(f"{found[0]['n']}..{found[-1]['n']}", sizes)
             for each in found:
@@ -169,7 +170,7 @@ class Solving(Case):
 
     def test_a_seed_picks_the_formation(self):
         for game in (["12"], ["29", "--board", "torus"], ["200"], ["14", "--given", "a1"]):
-            words = ["solve", *game, "--format", "columns", "--seed"]
+            words = ["solve", *game, *UNHURRIED, "--format", "columns", "--seed"]
             found = [self.out(*words, seed) for seed in (0, 1, 2, 3, 4, 0)]
             self.assertEqual(found[0], found[-1])
             self.assertGreater(len(set(found)), 3)

@@ -64,6 +64,6 @@ class Leapers(Case):
     def test_a_worker_stays_within_its_memory(self):
         limits = [(27, "superqueen", 512), (24, "queen+zebra", 256), (24, "queen+leaper:5,6", 256)]
         for n, piece, mebibytes in limits:
-            result = self.json("estimate", n, "--piece", piece, "--max-time", "0.2s")
+            result = self.json("estimate", n, "--piece", piece, "--max-time", "0s", "--threads", 1)
             self.assertEqual(result["method"], "halves")
             self.assertLess(result["worker_memory_bytes"], mebibytes * MIB)

@@ -1,8 +1,15 @@
 """The necklaces method, as people run it."""
 
-import time
-
-from harness import QUEENS, SANITIZED, Case, available_isas, published
+from harness import (
+    QUEENS,
+    SANITIZED,
+    Case,
+    available_isas,
+    cpu_seconds,
+    is_alive,
+    published,
+    wait_until,
+)
 
 METHOD = ("--method", "necklaces")
 LARGEST = 14 if SANITIZED else 16
@@ -34,12 +41,19 @@ class Necklaces(Case):
         self.sqmpi("verify", "--all", "all")
 
     def test_the_estimate_is_honest(self):
-        estimate = self.json("estimate", "-n", 20, "--piece", "queen", *METHOD, "--max-time", "1s")
+        estimate = self.sample(2000, "-n", 20, "--piece", "queen", *METHOD)
         miss = abs(float(estimate["projected_count"]) - published(QUEENS)[20])
         self.assertLess(miss, 3 * float(estimate["projected_count_error"]))
 
     def test_a_record_run_stops_in_the_middle_of_a_case(self):
         job = ["-n", 32, "--piece", "queen", *METHOD, "--threads", 1, "--checkpoint", "run"]
-        started = time.monotonic()
-        self.sqmpi(*job, "--max-time", "1s", code=75)
-        self.assertLess(time.monotonic() - started, 20)  # a case takes about a minute
+        process = self.start(*job)
+        wait_until((self.folder / "run").exists, "the checkpoint")
+        # The checks before the work gauge the machine: a case takes some 300 times as long.
+        checks = max(cpu_seconds(process.pid), 0.01)
+        wait_until(lambda: cpu_seconds(process.pid) > 4 * checks, "a case to be under way")
+        process.terminate()
+        at_the_signal = cpu_seconds(process.pid)
+        wait_until(lambda: not is_alive(process.pid), "the stop")
+        self.assertLess(cpu_seconds(process.pid) - at_the_signal, 50 * checks)
+        self.finish(process, 75)

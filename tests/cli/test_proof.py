@@ -1,21 +1,30 @@
 """What a record run needs around the count: estimate, merge, verify and selftest."""
 
-import json
 import re
 import shlex
 import socket
 import subprocess
 from pathlib import Path
 
-from harness import BUILD, ROOT, SUPERQUEENS, Case, available_isas, published, wait_until
+from harness import (
+    BUILD,
+    ROOT,
+    SUPERQUEENS,
+    Case,
+    available_isas,
+    held_after,
+    published,
+    wait_until,
+)
 
 
 class Estimate(Case):
     def test_the_error_bar_covers_the_published_count(self):
         for n, piece, sequence in [(21, "superqueen", SUPERQUEENS), (19, "queen", "A000170")]:
-            estimate = self.json("estimate", n, "--piece", piece, "--max-time", "1s", "--cores", 8)
+            estimate = self.sample(800, n, "--piece", piece, "--cores", 8)
+            self.assertLess(estimate["cases_sampled"], estimate["cases_total"])
             error = abs(int(estimate["projected_count"]) - published(sequence)[n])
-            # The bar is at 95%, and the size of the sample depends on the machine.
+            # The bar is at 95%.
             self.assertLessEqual(error, 2.5 * int(estimate["projected_count_error"]))
             self.assertAlmostEqual(estimate["wall_seconds"] * 8, estimate["core_seconds"], 3)
             self.assertNotIn("count", estimate)
@@ -23,19 +32,22 @@ class Estimate(Case):
 
     def test_a_sample_of_everything_is_exact(self):
         for words, count in [(["13"], "1876"), (["conflicts", "-n", "12"], "14200")]:
-            estimate = self.json("estimate", *words, "--max-time", "10m")
+            estimate = self.json("estimate", *words, "--max-time", "1h")
             self.assertEqual(estimate["projected_count"], count)
             self.assertEqual(estimate["projected_count_error"], "0")
 
     def test_the_size_of_the_checkpoint(self):
-        expected = self.json("estimate", "18", "--max-time", "0.2s")["checkpoint_bytes"]
+        expected = self.sample(800, "18")["checkpoint_bytes"]
         self.assert_counts(18, "--checkpoint", "c")
         self.assertAlmostEqual(len(self.files()["c"]) / expected, 1, delta=0.3)
 
     def test_it_keeps_to_its_time_and_then_gives_only_a_lower_bound(self):
-        process = self.start("estimate", "32", "-k", 10, "--max-time", "0.5s", "--json")
-        estimate = json.loads(self.finish(process, seconds=20)[0])
-        self.assertTrue(estimate["lower_bound"])
+        endless = self.json("estimate", "32", "-k", 10, "--max-time", "0.2s")
+        self.assertLess(endless["cases_sampled"], endless["cases_total"])
+        # Time runs out with three cases finished, and a fourth in hand.
+        limited = held_after(3, RIGGED_TICKING="1")
+        estimate = self.json("estimate", "20", "--threads", 4, "--max-time", "3s", **limited)
+        self.assertEqual((estimate["lower_bound"], estimate["cases_sampled"]), (True, 3))
         self.assertEqual(
             (estimate["core_seconds_error"], estimate["projected_count_error"]), (None, None)
         )
@@ -43,7 +55,7 @@ class Estimate(Case):
         self.assertRegex(out, "core-hours +at least .*\ncount +unknown")
 
     def test_verifying_is_estimated_by_the_plain_counter(self):
-        estimate = self.json("estimate", "verify", "13", "--max-time", "1m", rigged="miscount")
+        estimate = self.json("estimate", "verify", "13", "--max-time", "1h", rigged="miscount")
         self.assertEqual((estimate["verify"], estimate["projected_count"]), (True, "1876"))
         self.assertAlmostEqual(estimate["unit_core_seconds"] * 64, estimate["core_seconds"], 3)
 
@@ -139,12 +151,12 @@ class Merge(Files):
     def test_a_stopped_merge_leaves_nothing(self):
         self.shard("a", "0/2")
         text = self.text_of("a")
-        self.rewrite("a", text + text.splitlines(keepends=True)[-1] * 3_000_000)
-        process = self.start("merge", "-o", "m", *["a"] * 50)
+        self.rewrite("a", text + text.splitlines(keepends=True)[-1] * 500_000)
+        process = self.start("merge", "-o", "m", *["a"] * 1000)
         maps = Path(f"/proc/{process.pid}/fd")
         wait_until(lambda: any(fd.resolve().name == "a" for fd in maps.iterdir()), "reading")
         process.terminate()
-        self.assertIn("nothing was changed", self.finish(process, 75, seconds=30)[1])
+        self.assertIn("nothing was changed", self.finish(process, 75)[1])
         self.assertEqual(list(self.files()), ["a"])
 
     def test_conflict_rows_and_a_damaged_input(self):
@@ -176,7 +188,7 @@ class Merge(Files):
         self.assert_refused("No such file", "merge", "-o", "absent/m", "a", code=74)
 
     def test_a_running_job_is_an_input_but_no_output(self):
-        self.start("22", "--checkpoint", "live", "--save-every", "10ms", "--threads", 1)
+        self.start("14", "--checkpoint", "live", "--save-every", "10ms", **held_after(5))
         self.await_progress("live")
         self.assertGreater(self.json("merge", "-o", "m", "live", code=75)["new"], 0)
         self.assertIn("in use", self.sqmpi("merge", "-o", "live", "m", code=2)[1])
@@ -207,10 +219,9 @@ class Verify(Files):
         self.shard("c", "0/1")
         before = self.files()["c"]
         saving = ["verify", "c", "--checkpoint"]
-        slow = {"rigged": "slow", "env": {"RIGGED_SECONDS": "0.05"}}
-        self.sqmpi(*saving, "v0", "--shard", "0/2", "--max-time", "0.4s", code=75, **slow)
+        self.stop_after(7, *saving, "v0", "--shard", "0/2")
         left = self.out(*saving, "v0", "--shard", "0/2", "--dry-run", "--show", "units_left")
-        self.assertEqual(int(left), 32 - self.units_done("v0"))
+        self.assertEqual((int(left), self.units_done("v0")), (25, 7))
         for index in range(2):
             self.assertIn("32 of 32", self.out(*saving, f"v{index}", "--shard", f"{index}/2"))
         self.assertEqual(self.text_of("v0").count("\nunit "), 32)

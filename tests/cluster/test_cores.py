@@ -1,12 +1,14 @@
 """Whether a process takes itself for a rank, and how many cores it uses."""
 
+import json
 import os
 import pty
 import socket
 import subprocess
+import sys
 from pathlib import Path
 
-from harness import MPIRUN, Case, ranks_of, wait_until
+from harness import ENVIRONMENT, MPIRUN, Case, ranks_of, wait_until
 
 CORES = sorted(os.sched_getaffinity(0))
 JOB = {"SLURM_JOB_ID": "7", "SLURM_CPUS_ON_NODE": "64"}
@@ -17,6 +19,12 @@ SHELL = {**STEP, "SLURM_PTY_PORT": "40000"}
 # Slurm's task is the shell, or the program that the shell becomes.
 IN_TASK = 'export SLURM_TASK_PID=$$; "$@"; exit'
 AS_TASK = 'export SLURM_TASK_PID=$$; exec "$@"'
+
+
+def on_cores(cores, parents=0, **env):
+    """Options for a run on a made-up machine."""
+    made_up = {"RIGGED_CORES": str(cores), "RIGGED_PARENTS_CORES": str(parents)}
+    return {"rigged": "none", "env": {**made_up, **env}}
 
 
 class CoresCase(Case):
@@ -38,8 +46,8 @@ class Launchers(CoresCase):
         return {"prefix": ["bash", "-c", command, "bash"], "start_new_session": True}
 
     def test_an_interactive_shell_is_no_launcher(self):
-        shell = {"env": {**SHELL, **PMI}, **self.at_terminal(IN_TASK)}
-        self.assertEqual(self.threads(**shell), self.threads())
+        shell = {**on_cores(6, **SHELL, **PMI), **self.at_terminal(IN_TASK)}
+        self.assertEqual(self.threads(**shell), 6)
         self.assertIn("Usage", self.out("--help", **shell))
 
     def test_a_batch_job_ignores_the_step_that_submitted_it(self):
@@ -73,11 +81,22 @@ class Launchers(CoresCase):
 
 
 class Threads(CoresCase):
+    def test_alone_it_takes_every_core_that_it_may(self):
+        for cores, threads in [(1, 1), (6, 6), (256, 64)]:  # there are 64 units
+            self.assertEqual(self.threads(**on_cores(cores, parents=256)), threads)
+        self.assertEqual(self.threads(prefix=["taskset", "-c", CORES[-1]]), 1)
+
     def test_slurm_grants_the_cores(self):
         task = {**JOB, "SLURM_STEP_NUM_TASKS": "1"}
-        self.assertEqual(self.threads(env=task), min(64, self.threads()))
-        self.assertEqual(self.threads(env={**task, "SLURM_CPUS_PER_TASK": "3"}), 3)
-        self.assertEqual(self.threads(env={**JOB, "SLURM_CPUS_ON_NODE": "1"}), 1)
+        self.assertEqual(self.threads(**on_cores(6, parents=256, **task)), 6)
+        self.assertEqual(self.threads(**on_cores(256, **task | {"SLURM_CPUS_ON_NODE": "5"})), 5)
+        self.assertEqual(self.threads(**on_cores(6, **task, SLURM_CPUS_PER_TASK="3")), 3)
+        self.assertEqual(self.threads(**on_cores(6, **JOB | {"SLURM_CPUS_ON_NODE": "1"})), 1)
+
+    def test_a_rank_of_open_mpi_may_use_its_launchers_cores(self):
+        rank = on_cores(1, parents=4, OMPI_COMM_WORLD_SIZE="1", OMPI_COMM_WORLD_RANK="0")
+        self.assertNotIn("warning", self.sqmpi("12", "--threads", 4, **rank)[1])
+        self.assertIn("may use only 4 cores", self.sqmpi("12", "--threads", 5, **rank)[1])
 
     def test_threads_that_must_share_a_core_are_not_silent(self):
         bound = {"prefix": ["taskset", "-c", CORES[0]], "env": {"SLURM_STEP_NUM_TASKS": "1"}}
@@ -88,11 +107,14 @@ class Threads(CoresCase):
     def test_threads_leave_the_core_that_mpirun_bound_them_to(self):
         if self.out("--version", "--show", "mpi") != "Open MPI\n":
             return  # the others bind nothing unless they are asked to
-        launch = [MPIRUN, "-np", 1, "--bind-to", "hwthread"]
+        launch = [MPIRUN, "-np", "1", "--bind-to", "hwthread"]
+        # mpirun may choose a core that it is not itself allowed.
+        ask = [*launch, sys.executable, "-c", "import os; print(list(os.sched_getaffinity(0)))"]
+        (bound,) = json.loads(subprocess.check_output(ask, env=ENVIRONMENT))
         launcher = self.start(
             "12", "--threads", 2, "--checkpoint", "c", prefix=launch, rigged="stall"
         )
         wait_until((self.folder / "c").exists, "the checkpoint")
         threads = Path(f"/proc/{ranks_of(launcher)[0]}/task").iterdir()
         masks = [sorted(os.sched_getaffinity(int(thread.name))) for thread in threads]
-        self.assertEqual(masks, [CORES] * 3)
+        self.assertEqual(masks, [sorted({bound, *CORES})] * 3)

@@ -11,18 +11,14 @@ from harness import (
     TESTS,
     Case,
     available_isas,
+    held_after,
     kill_tree,
     published,
     ranks_of,
-    wait_until,
+    together,
 )
 
 SAVED = ["-n", 14, "--checkpoint", "c"]
-
-
-def slowly(seconds, fault="slow", **env):
-    """Each of the 64 units sleeps, so that a run lasts as long on any machine."""
-    return {"rigged": fault, "env": {"RIGGED_SECONDS": str(seconds), **env}}
 
 
 class Ranks(Case):
@@ -37,7 +33,7 @@ class Ranks(Case):
                         self.assertEqual(out, expected)
 
     def test_every_rank_and_thread_takes_part(self):
-        result = self.json(14, ranks=3, **slowly(0.1, SLURM_CPUS_PER_TASK="2"))
+        result = self.json(14, ranks=3, **together(SLURM_CPUS_PER_TASK="2"))
         self.assertEqual(
             (result["ranks"], result["threads"], result["published"]), (3, 6, "agrees")
         )
@@ -62,8 +58,10 @@ class Ranks(Case):
         for _ in range(5):
             before = self.units_done("c")
             ranks = self.random.randint(1, 5)
-            launcher = self.start(*SAVED, "--save-every", "10ms", ranks=ranks, **slowly(0.15))
-            wait_until(lambda: launcher.poll() is not None or self.units_done("c") > before, "work")  # noqa: B023
+            # Five such runs leave some of the 64 units undone.
+            slow = held_after(12 // ranks, "slow", RIGGED_SECONDS="0.05")
+            launcher = self.start(*SAVED, "--save-every", "10ms", ranks=ranks, **slow)
+            self.await_progress("c", before)
             time.sleep(self.random.uniform(0, 0.2))
             kill_tree(launcher)
         self.assert_counts(14, "--checkpoint", "c", ranks=2)
@@ -78,24 +76,25 @@ class Ranks(Case):
         ]:
             with self.subTest(signal=number, rank=rank):
                 (self.folder / "c").unlink(missing_ok=True)
-                launcher = self.start(*SAVED, "--save-every", "1h", ranks=3, **slowly(0.3))
-                wait_until((self.folder / "c").exists, "the checkpoint")
-                time.sleep(1)
+                self.forget_holds()
+                held = held_after(2, RIGGED_TOGETHER="1")
+                launcher = self.start(*SAVED, "--save-every", "1h", ranks=3, **held)
+                self.await_held()  # no rank is dealt a third unit before a result is in
                 os.kill(launcher.pid if rank is None else ranks_of(launcher)[rank], number)
                 forwarded = rank is not None or number == signal.SIGUSR1
-                self.finish(launcher, 75 if forwarded else None, seconds=60)
+                self.finish(launcher, 75 if forwarded else None)
                 self.assertGreater(self.units_done("c"), 0)
 
     def test_max_time_prints_the_command_that_resumes(self):
-        out, err = self.sqmpi(*SAVED, "--max-time", "0.5s", ranks=2, code=75, **slowly(1))
+        out, err = self.stop_after(2, *SAVED, ranks=2)
         self.assertEqual(out, "")
         self.assertRegex(err, r"to resume, run: mpi\w+ -np? 2 \S+ -n 14 --checkpoint c")
 
     def test_a_stalled_rank_delays_nobody(self):
         for fault, rank in [("stall", 0), ("stall", 2), ("freeze", 1)]:
             with self.subTest(fault=fault, rank=rank):
-                options = {"ranks": 3, **slowly(0.03, fault, RIGGED_RANK=str(rank))}
-                launcher = self.start(14, "--checkpoint", f"{fault}{rank}", **options)
+                options = together(fault, RIGGED_RANK=str(rank), RIGGED_SECONDS="0.01")
+                launcher = self.start(14, "--checkpoint", f"{fault}{rank}", ranks=3, **options)
                 out, err = self.finish(launcher, code=None)
                 # Only MPI_Abort ends a frozen rank, and Open MPI 4.1's mpirun may crash on that.
                 endings = (0, -signal.SIGSEGV) if fault == "freeze" else (0,)
@@ -105,7 +104,7 @@ class Ranks(Case):
 
     def test_a_miscounting_rank_is_named_and_gets_no_work(self):
         for rank in (0, 2):
-            err = self.assert_counts(14, ranks=3, **slowly(0.04, "miscount", RIGGED_RANK=str(rank)))
+            err = self.assert_counts(14, ranks=3, **together("miscount", RIGGED_RANK=str(rank)))
             self.assertRegex(err, f"rank {rank} on {socket.gethostname()}: .* miscounts")
 
     def test_separate_one_rank_jobs_are_refused(self):

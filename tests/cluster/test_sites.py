@@ -3,7 +3,7 @@
 import shlex
 
 from cluster.namespaces import Host
-from harness import MPIRUN, SUPERQUEENS, Case, published
+from harness import MPIRUN, SUPERQUEENS, Case, held_after, published, wait_until
 
 SLOW = {"rigged": "slow", "env": {"RIGGED_SECONDS": "0.02"}}
 
@@ -29,6 +29,7 @@ class TwoHosts(Case):
 
     def rigged(self, fault, rank):
         env = {**self.env, "RIGGED_RANK": str(rank), "RIGGED_SECONDS": "0.01"}
+        env["RIGGED_TOGETHER"] = "1"  # only rank 0 needs it
         exported = ["-x", "RIGGED", "-x", "RIGGED_RANK", "-x", "RIGGED_SECONDS"]
         return {"prefix": [*self.launch, *exported], "rigged": fault, "env": env}
 
@@ -76,8 +77,9 @@ class Disks(Case):
 
 class TwoJobs(Case):
     def test_one_of_two_jobs_on_a_checkpoint_is_refused(self):
-        slow = {"rigged": "slow", "env": {"RIGGED_SECONDS": "0.1"}}
-        jobs = [self.start("16", "--checkpoint", "c", ranks=2, **slow) for _ in range(2)]
+        jobs = [self.start("16", "--checkpoint", "c", ranks=2, **held_after(1)) for _ in range(2)]
+        wait_until(lambda: any(job.poll() is not None for job in jobs), "one job to end")
+        self.release()
         said = [self.finish(job, code=None) for job in jobs]
         self.assertEqual(sorted(job.returncode for job in jobs), [0, 2], said)
         self.assertEqual(sorted(out for out, _ in said), ["", "202900\n"])

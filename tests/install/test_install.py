@@ -6,7 +6,7 @@ import signal
 import subprocess
 import unittest
 
-from harness import ENVIRONMENT, ROOT, Case
+from harness import ENVIRONMENT, PATIENCE, ROOT, Case
 
 CLIENT = """
 #include <sqmpi/sqmpi.h>
@@ -64,7 +64,7 @@ class Install(Case):
         for script in (run_c, run_python):
             self.assertEqual(self.shell(script, HOME=str(self.folder)), script.split("# ")[-1])
         with subprocess.Popen(
-            ["python3", "count.py", "n=24 threads=1"],
+            ["python3", "count.py", "n=26 threads=1"],
             cwd=self.folder,
             env={**ENVIRONMENT, "LD_LIBRARY_PATH": str(self.folder / ".local/lib")},
             stderr=subprocess.PIPE,
@@ -72,7 +72,7 @@ class Install(Case):
             try:
                 self.assertEqual(process.stderr.read(3), b"0%\r")
                 process.send_signal(signal.SIGINT)
-                self.assertRegex(process.communicate(timeout=60)[1], rb"^(0%\r)*cancelled\n$")
+                self.assertRegex(process.communicate(timeout=PATIENCE)[1], rb"^(0%\r)*cancelled\n$")
                 self.assertEqual(process.returncode, 1)
             finally:
                 process.kill()

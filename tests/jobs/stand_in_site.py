@@ -19,10 +19,12 @@ from harness import (
 
 JOBS = ROOT / "jobs"
 COMMANDS = ("sbatch", "srun", "scontrol", "mpirun", "qsub", "qstat")
-# 64 units, which take no time unless they are slowed down.
+# 64 units, which take no time.
 COUNT = ["-n", 12, "--save-every", "10ms"]
 CHECKPOINT, RESULT = "sqmpi-superqueen-12.ckpt.gz", "sqmpi-superqueen-12.result"
-SLOWLY = {"RIGGED": "slow", "RIGGED_SECONDS": "0.1"}
+# A job that is held after eight units, and one for which each of those takes a second.
+HELD = {"RIGGED_UNITS": 8}
+TIMED = {**HELD, "RIGGED_TICKING": 1}
 OPEN_MPI_4 = {"mpi": "Open MPI", "srun_mpi": "pmix", "ulfm": "false"}
 OPEN_MPI_5 = {**OPEN_MPI_4, "ulfm": "true"}
 MPICH = {"mpi": "MPICH", "srun_mpi": "pmi2", "ulfm": "false"}
@@ -120,13 +122,13 @@ class SiteCase(Case):
 
     def run_job(self, job, code=0, **how):
         """Gives the job's log."""
-        return "".join(self.finish(self.start_job(job, **how), code, seconds=60))
+        return "".join(self.finish(self.start_job(job, **how), code))
 
     def interrupt(self, process, checkpoint=CHECKPOINT, number=signal.SIGUSR1):
-        """Signals a job's script once it has saved more units, and gives its log."""
-        self.await_progress(checkpoint, beyond=self.units_done(checkpoint))
+        """Signals a job's script once it has saved some units, and gives its log."""
+        self.await_progress(checkpoint)
         process.send_signal(number)
-        return "".join(self.finish(process, 75, seconds=60))
+        return "".join(self.finish(process, 75))
 
     def assert_result(self, name=RESULT, n=12):
         self.assertEqual((self.folder / name).read_text(), f"{published(SUPERQUEENS)[n]}\n")

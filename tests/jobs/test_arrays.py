@@ -1,7 +1,7 @@
 """jobs/array.sh and the jobs that it submits, with stand-ins for Slurm."""
 
 from harness import TESTS, published
-from jobs.stand_in_site import CHECKPOINT, COUNT, JOBS, RESULT, SLOWLY, SiteCase
+from jobs.stand_in_site import CHECKPOINT, COUNT, HELD, JOBS, RESULT, SiteCase
 
 SHARDS = "sqmpi-superqueen-12-shards"
 RELEASED = TESTS / "jobs" / "released"
@@ -33,7 +33,7 @@ class Arrays(ArrayCase):
 
         self.run_job(array, task=0)
         self.assertEqual(self.json("status", SHARDS)["units_done"], 22)
-        self.interrupt(self.start_job(array, task=1, **SLOWLY), f"{SHARDS}/1-of-3.ckpt.gz")
+        self.interrupt(self.start_job(array, task=1, **HELD), f"{SHARDS}/1-of-3.ckpt.gz")
         self.assertEqual(self.requeued(), [f"{array.number}_1"])
         self.assertRegex(self.run_job(merge, code=75), "shards.*unfinished: 1, 2\n")
         self.assertNotIn(RESULT, self.files())

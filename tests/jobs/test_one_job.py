@@ -5,18 +5,18 @@ import os
 import re
 import shutil
 import signal
-import time
 
-from harness import MPIRUN, TESTS, descendants, wait_until
+from harness import MPIRUN, TESTS, descendants
 from jobs.stand_in_site import (
     CHECKPOINT,
     COUNT,
+    HELD,
     JOBS,
     MPICH,
     OPEN_MPI_4,
     OPEN_MPI_5,
     RESULT,
-    SLOWLY,
+    TIMED,
     SiteCase,
 )
 
@@ -116,13 +116,13 @@ class Surroundings(SiteCase):
 class Requeueing(SiteCase):
     def test_a_warned_job_saves_requeues_itself_and_resumes(self):
         job = self.sbatch(*COUNT)
-        self.assertIn("stopped by SIGUSR1", self.interrupt(self.start_job(job, **SLOWLY)))
+        self.assertIn("stopped by SIGUSR1", self.interrupt(self.start_job(job, **HELD)))
         self.assertIn("resuming", self.run_job(job, SLURM_RESTART_COUNT=1))
         self.assert_result()
         self.assertEqual(self.requeued(), [str(job.number)])
 
     def test_a_killed_rank_is_requeued(self):
-        process = self.start_job(self.sbatch(*COUNT), **SLOWLY)
+        process = self.start_job(self.sbatch(*COUNT), **HELD)
         self.await_progress(CHECKPOINT)
         os.kill(descendants(process.pid)[-1], signal.SIGKILL)
         self.finish(process, 128 + signal.SIGKILL)
@@ -130,19 +130,19 @@ class Requeueing(SiteCase):
 
     def test_a_launcher_that_hides_a_failure_is_not_believed(self):
         self.answer(launcher_exit=0)  # as under ULFM, when every rank has died
-        self.run_job(self.sbatch(*COUNT, "--max-time", "1.5s"), code=75, **SLOWLY)
+        self.run_job(self.sbatch(*COUNT, "--max-time", "8s"), code=75, **TIMED)
         self.assertEqual((len(self.requeued()), RESULT in self.files()), (1, False))
 
     def test_a_refused_requeue_says_what_to_do(self):
         self.answer(refused="scontrol requeue")
-        log = self.interrupt(self.start_job(self.sbatch(*COUNT), **SLOWLY))
+        log = self.interrupt(self.start_job(self.sbatch(*COUNT), **HELD))
         self.assertIn("Submit the same command again", log)
 
     def test_jobs_that_end_for_good(self):
-        cancelled = self.start_job(self.sbatch(*COUNT), **SLOWLY)
+        cancelled = self.start_job(self.sbatch(*COUNT), **HELD)
         self.assertIn("Ended by the scheduler", self.interrupt(cancelled, number=signal.SIGTERM))
         idle = self.sbatch(13, "--max-time", "0s")
-        self.assertIn("made no progress", self.run_job(idle, code=75, **SLOWLY))
+        self.assertIn("made no progress", self.run_job(idle, code=75))
         self.assertIn("wrong count", self.run_job(self.sbatch(11), code=1, RIGGED="lie"))
         self.assertIn("exit code 71", self.run_job(self.sbatch(10), code=71, RIGGED="starve"))
         self.assertEqual(self.requeued(), [])
@@ -162,8 +162,7 @@ class Requeueing(SiteCase):
             fcntl.lockf(held, fcntl.LOCK_EX)
             self.assertIn("in use", self.run_job(job, code=2))
             process = self.start_job(job, SLURM_RESTART_COUNT=1)
-            wait_until(lambda: len(self.calls("srun")) == 2, "the launch")
-            time.sleep(0.5)
+            self.await_message(process, "waiting")
             self.assertIsNone(process.poll())
         self.finish(process)
         self.assert_result()
@@ -184,7 +183,7 @@ class Proofs(SiteCase):
     def test_a_verify_requeues_itself_and_resumes(self):
         self.sqmpi(12, "--checkpoint", "c.ckpt.gz")
         job = self.sbatch("verify", "c.ckpt.gz", "--all", "--save-every", "10ms")
-        self.interrupt(self.start_job(job, **SLOWLY), "c-verified.ckpt.gz")
+        self.interrupt(self.start_job(job, **HELD), "c-verified.ckpt.gz")
         self.run_job(job, SLURM_RESTART_COUNT=1)
         self.assertIn("64 of 64", (self.folder / "c-verified.result").read_text())
         self.assertEqual(len(self.requeued()), 1)

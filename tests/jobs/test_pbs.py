@@ -1,6 +1,9 @@
 """jobs/pbs.sh, with stand-ins for PBS."""
 
-from jobs.stand_in_site import COUNT, JOBS, MPICH, SLOWLY, SiteCase
+import re
+import time
+
+from jobs.stand_in_site import COUNT, JOBS, MPICH, TIMED, SiteCase
 
 OPTIONS = ["-l", "select=3:ncpus=2", "-l", "walltime=08:09:00"]
 
@@ -13,21 +16,23 @@ class Pbs(SiteCase):
         pbs = {"PBS_JOBID": job.number, "PBS_NODEFILE": self.site / "nodes", "NCPUS": 2}
         script = self.site / "calls" / f"{job.number}.script"
         process = self.spawn(["/bin/bash", script], {"PATH": "/bin", **pbs, **env}, self.site)
-        return self.finish(process, code, seconds=60)[1]
+        return self.finish(process, code)[1]
 
     def test_a_job_stops_in_time_submits_itself_and_resumes(self):
         self.build_with(MPICH)
         name = "it's $(touch x)"
         out, _ = self.shell(JOBS / "pbs.sh", *OPTIONS, "--", *COUNT, "--checkpoint", name)
         self.assertEqual((out, self.files()), ("101.server\n", {}))
-        self.assertIn("stopped by the time limit", self.run_last_job("00:00:04", 75, **SLOWLY))
+        self.assertIn("stopped by the time limit", self.run_last_job("00:00:04", 75, **TIMED))
+        started = time.monotonic()
         self.assertIn("resuming", self.run_last_job("08:09:00"))
+        elapsed = time.monotonic() - started
         self.assert_result(f"{name}.result")
         self.assertEqual([call.words[-4:] for call in self.calls("qsub")], [OPTIONS, OPTIONS])
         launch = " ".join(self.calls("mpirun")[-1].words)
-        self.assertRegex(
-            launch, r"^-np 3 -machinefile \S+/nodes .*--threads 2 --max-time 292[12]\ds"
-        )
+        limit = re.match(r"-np 3 -machinefile \S+/nodes .*--threads 2 --max-time (\d+)s", launch)
+        # It keeps two minutes in hand, and takes off the time that it needed to start.
+        self.assertTrue(limit and 0 <= (8 * 60 + 9 - 2) * 60 - int(limit[1]) <= elapsed + 1, launch)
 
     def test_a_launcher_of_ones_own_and_no_walltime(self):
         self.shell(

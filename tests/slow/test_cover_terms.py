@@ -36,6 +36,6 @@ class CoverTerms(Case):
                 self.assertIn("1 of 1", self.out("verify", "--all", name))
 
     def test_an_estimate_covers_the_published_count(self):
-        result = self.json("estimate", 31, *TORUS)
+        result = self.sample(800, 31, *TORUS)
         error = abs(int(result["projected_count"]) - published("A051906")[31])
         self.assertLess(error, 2 * int(result["projected_count_error"]))

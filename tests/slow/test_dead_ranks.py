@@ -21,8 +21,9 @@ class DeadRanks(ToolchainCase):
         self.program = build / "tests" / "sqmpi-rigged"
 
     def start_job(self, ranks, *arguments):
-        """Its units sleep, so that it is still at work when a rank is killed."""
-        env = {**ENVIRONMENT, "RIGGED": "slow", "RIGGED_SECONDS": "0.1"}
+        """Its units sleep, so that ranks die at work, and it cannot end until it is released."""
+        self.forget_holds()
+        env = {**ENVIRONMENT, "RIGGED": "slow", "RIGGED_SECONDS": "0.1", "RIGGED_UNITS": "15"}
         command = list(map(str, [*self.launch, ranks, self.program, *arguments]))
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         job = subprocess.Popen(command, cwd=self.folder, env=env, **pipes)
@@ -51,9 +52,10 @@ class DeadRanks(ToolchainCase):
                 # Half die at the start, when the others' first messages race with the news.
                 ranks = self.await_units(job, kill % 2 * self.random.randrange(UNITS // 4))
                 os.kill(ranks[victim], signal.SIGKILL)
-                out, err = self.finish(job, seconds=60)
-                self.assertIn(f"rank {victim} has died", err)
-                self.assertEqual(err.count("warning"), 1, err)
+                said = self.await_message(job, f"rank {victim} has died")
+                self.release()
+                out, err = self.finish(job)
+                self.assertEqual((said + err).count("warning"), 1, said + err)
                 result = json.loads(out)
                 self.assertEqual(int(result["count"]), published(SUPERQUEENS)[16])
                 self.assertEqual(result["digest"], digest)
@@ -63,7 +65,8 @@ class DeadRanks(ToolchainCase):
         ranks = self.await_units(job, 1, "sqmpi-superqueen-12.ckpt.gz")
         for rank in (1, 2):
             os.kill(ranks[rank], signal.SIGKILL)
-        out, err = self.finish(job, seconds=120)
+        self.release()
+        out, err = self.finish(job)
         self.assertEqual(out, "12 156\n13 1876\n")
         self.assertEqual(err.count("rank 2 has died"), 2)
 
@@ -72,13 +75,13 @@ class DeadRanks(ToolchainCase):
         os.kill(self.await_units(job, 1)[2], signal.SIGKILL)
         self.await_units(job, 12)
         job.send_signal(signal.SIGUSR1)
-        self.assertIn("stopped by SIGUSR1", self.finish(job, code=None, seconds=120)[1])
+        self.assertIn("stopped by SIGUSR1", self.finish(job, code=None)[1])
 
     def test_workers_quit_when_the_master_is_killed(self):
         job = self.start_job(3, *COUNT)
         ranks = self.await_units(job, 1)
         os.kill(ranks[0], signal.SIGKILL)
-        out, err = self.finish(job, code=None, seconds=30)
+        out, err = self.finish(job, code=None)
         self.assertEqual((out, "rank 0 has died" in err), ("", True), err)
         self.assertNotEqual(job.returncode, 0)
         wait_until(lambda: not any(map(is_alive, ranks.values())), "the workers to end")

@@ -55,12 +55,17 @@ class Kills(Case):
         self.assertGreater(finished, 0)
         self.assert_counts(18, *COMMAND[2:], ranks=2)
 
+    def await_save(self, process):
+        wait_until(lambda: process.poll() is not None or self.saved_units() > self.saved, "a save")
+
     def kill_a_rank(self, turn):
         ranks = self.random.randint(2, 4)
         slow = {"rigged": "slow", "env": {"RIGGED_SECONDS": "0.06"}}
         launcher = self.start(*COMMAND, ranks=ranks, **slow)
         wait_until(lambda: launcher.poll() is not None or len(ranks_of(launcher)) == ranks, "ranks")
         family, by_rank = descendants(launcher.pid), ranks_of(launcher)
+        if turn % 4 == 3:  # a slow machine would otherwise be killed in start-up every time
+            self.await_save(launcher)
         time.sleep(self.random.uniform(0, 0.9))
         if launcher.poll() is not None:
             return launcher, False

@@ -19,14 +19,14 @@ class LeaperTerms(Case):
         for index, piece in enumerate(LEAPERS):
             words = [22 + index % 3, "--piece", piece, *self.random.choice(PLANS)]
             with self.subTest(words):
-                unstarted = self.json(*words, "--max-time", "0s", "--no-checkpoint", code=75)
+                one = ["--threads", 1, "-q"]
+                unstarted = self.json(*words, *one, "--max-time", "0s", "--no-checkpoint", code=75)
                 units, file = unstarted["units_total"], self.folder / str(index)
                 shard = ["--shard", f"{self.random.randrange(units)}/{units}", "--checkpoint", file]
-                one = ["--threads", 1, "-q"]
                 counted = Timed(SQMPI, *words, *shard, *one).wait()
                 verified = Timed(SQMPI, "verify", "--all", file, *one).wait()
                 self.assertIn("1 of 1", verified.out)
                 for usage, kind in ((counted, []), (verified, ["verify"])):
-                    estimate = self.json("estimate", *kind, *words, "--max-time", "1s")
+                    estimate = self.json("estimate", *kind, *words, *one, "--max-time", "0s")
                     # The estimate is a worker's, without the process around it.
                     self.assertLess(usage.mebibytes, estimate["worker_memory_bytes"] / MIB + 32)

@@ -32,7 +32,8 @@ class OtherMpis(ToolchainCase):
 
     def test_mpich(self):
         mpirun, program = self.try_out("mpich", "MPICH")
-        launch = [mpirun, "-pmi-port", "-np", 3, program]
-        out = self.must_run(*launch, 19, "--json", "--no-checkpoint", env=ENVIRONMENT)
+        launch = [mpirun, "-pmi-port", "-np", 3, program.parent.parent / "tests/sqmpi-rigged"]
+        env = {**ENVIRONMENT, "RIGGED_TOGETHER": "1"}
+        out = self.must_run(*launch, 19, "--json", "--no-checkpoint", env=env)
         result = json.loads(out)  # one object, not one from each rank
         self.assertEqual((int(result["count"]), result["ranks"]), (published(SUPERQUEENS)[19], 3))

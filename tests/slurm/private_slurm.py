@@ -97,7 +97,7 @@ class SlurmCase(Case):
 
     def await_that(self, condition, what):
         try:
-            wait_until(condition, what, seconds=240, pause=0.3)
+            wait_until(condition, what, pause=0.3)
         except AssertionError as failure:
             self.fail(f"{failure}\n{self.slurm('squeue')}{self.log()}")
 

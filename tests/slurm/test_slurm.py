@@ -6,15 +6,17 @@ import pty
 import select
 import subprocess
 
-from harness import SQMPI, kill_tree
+from harness import PATIENCE, SQMPI, kill_tree
 from slurm.private_slurm import CPUS, JOBS, SlurmCase
 
 
 class Scripts(SlurmCase):
     def test_a_warned_job_saves_and_requeues_itself(self):
-        job = self.submit(unit_seconds=0.15)
-        self.await_more_units(self.checkpoint)
+        job = self.submit(RIGGED_UNITS="4")
+        self.await_progress(self.checkpoint)
         self.slurm("scancel", "--batch", "--signal=USR1", job)
+        self.await_that(lambda: "stopped by" in self.log(), "the job to stop")
+        self.release()
         self.assert_finished()
         self.assertRegex(self.log(), "(?s)stopped by SIGUSR1.*Requeueing.*resuming")
 
@@ -62,7 +64,7 @@ class Scripts(SlurmCase):
         self.addCleanup(kill_tree, shell)
         said = b""
         while not said.endswith(b"# "):  # root's prompt
-            self.assertTrue(select.select([ours], [], [], 60)[0], said)
+            self.assertTrue(select.select([ours], [], [], PATIENCE)[0], said)
             said += os.read(ours, 4096)
         os.write(ours, f"'{SQMPI}' 16 --json -q >said 2>&1; exit\n".encode())
         result = json.loads(self.result("said"))

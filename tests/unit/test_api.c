@@ -99,7 +99,7 @@ static int cancel_once_under_way(void *context, double done) {
 }
 
 START_TEST(progress_can_cancel) {
-    static const char *const lengthy[] = {"n=20 threads=1", "n=20 threads=1 by=fundamental"};
+    static const char *const lengthy[] = {"n=24 threads=1", "n=22 threads=1 by=fundamental"};
     struct watcher watcher = {.thread = pthread_self()};
     char answer[SQMPI_COUNT_SIZE];
     ck_assert_int_eq(
