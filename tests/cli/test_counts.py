@@ -17,7 +17,8 @@ class Counts(Case):
                 for isa in available_isas():
                     with self.subTest(piece=piece, method=method, isa=isa):
                         chosen = ["--piece", piece, "--method", method, "--isa", isa]
-                        self.assertEqual(self.out(f"1..{last}", *chosen), expected)
+                        out = self.out(f"1..{last}", *chosen, "--no-checkpoint")
+                        self.assertEqual(out, expected)
 
     def test_larger_counts(self):
         for n in (16, 17) if SANITIZED else (18, 19, 20):

@@ -49,7 +49,7 @@ class Cover(Case):
         n = 19 if SANITIZED else 23
         for isa, plan in itertools.product(available_isas(), PLANS):
             with self.subTest(isa=isa, plan=plan):
-                out = self.out(n, *TORUS, "--isa", isa, *plan)
+                out = self.out(n, *TORUS, "--isa", isa, "--no-checkpoint", *plan)
                 self.assertEqual(int(out), published("A051906")[n])
 
     def test_published_riders(self):

@@ -29,8 +29,8 @@ class Ranks(Case):
                 expected = "".join(f"{n} {published(sequence)[n]}\n" for n in range(9, last + 1))
                 for isa in available_isas():
                     with self.subTest(ranks=ranks, piece=piece, isa=isa):
-                        out = self.out(f"9..{last}", "--piece", piece, "--isa", isa, ranks=ranks)
-                        self.assertEqual(out, expected)
+                        chosen = ["--piece", piece, "--isa", isa, "--no-checkpoint"]
+                        self.assertEqual(self.out(f"9..{last}", *chosen, ranks=ranks), expected)
 
     def test_every_rank_and_thread_takes_part(self):
         result = self.json(14, ranks=3, **together(SLURM_CPUS_PER_TASK="2"))

@@ -1,5 +1,6 @@
 """The rules of docs/architecture.md, read off the sources and the compiled objects."""
 
+import collections
 import graphlib
 import re
 import subprocess
@@ -17,13 +18,11 @@ def includes(name):
     return re.findall(r'#include "(.*)"', FILES[name])
 
 
-def symbols(path, *options):
-    listing = subprocess.run(["nm", *options, path], capture_output=True, text=True, check=True)
-    return {line.split()[-1] for line in listing.stdout.splitlines()}
-
-
-def objects():
-    return [path for path in (BUILD / "src").rglob("*.c.o") if "avx" not in str(path.parent)]
+def symbols(*options):
+    """Pairs of an object and a symbol. nm is slow to start, so it is given every object at once."""
+    objects = [path for path in (BUILD / "src").rglob("*.c.o") if "avx" not in str(path.parent)]
+    listing = subprocess.check_output(["nm", "--print-file-name", *options, *objects], text=True)
+    return [(line.rpartition(":")[0], line.split()[-1]) for line in listing.splitlines()]
 
 
 class Layers(unittest.TestCase):
@@ -34,17 +33,13 @@ class Layers(unittest.TestCase):
                 self.assertLessEqual(rank(header.split("/")[0]), rank(name.split("/")[0]), name)
 
     def test_no_files_call_each_other_in_a_circle(self):
-        home = {
-            symbol: path
-            for path in objects()
-            for symbol in symbols(path, "--defined-only", "--extern-only")
-        }
+        home = {symbol: path for path, symbol in symbols("--defined-only", "--extern-only")}
         # A table of functions, or of methods, is data, and calls nothing.
         tables = re.compile(r"_(command|method|tuned|plain)$")
-        calls = {
-            path: {home[s] for s in symbols(path, "-u") if s in home and not tables.search(s)}
-            for path in objects()
-        }
+        calls = collections.defaultdict(set)
+        for path, symbol in symbols("--undefined-only"):
+            if symbol in home and not tables.search(symbol):
+                calls[path].add(home[symbol])
         self.assertGreater(sum(map(len, calls.values())), 100)
         graphlib.TopologicalSorter(calls).prepare()
 
