@@ -8,30 +8,44 @@
 
 enum { CASES = 2 };
 
-// Counts a whole problem, and holds it against the published count, if there is one.
-static bool check_whole_count(const struct plan *plan, const struct kernel *kernel,
-                              struct error *error) {
-    const struct published published = published_count(&plan->problem);
-    if (!published.known)
-        return true;
+// Adds every case of a plan to a tally. False when memory is short.
+static bool add_every_case(const struct plan *plan, const struct kernel *kernel,
+                           u128 tally[MAX_TALLY]) {
     const atomic_bool never = false;
     const struct counter *const tuned = counter_of(plan->scheme.method, false);
     void *const state =
         tuned->create(&(struct counter_setup){&plan->problem, &never, plan->scheme, kernel, false});
     if (!state)
-        return FAIL_MEMORY(error);
-    u128 tally[MAX_TALLY] = {0};
+        return false;
     bool counted = true;
     for (uint64_t index = 0; counted && index < plan->cases; index++)
         counted = tuned->add_case(state, index, tally);
     tuned->destroy(state);
-    if (!counted)
-        return FAIL_MEMORY(error);
-    const u128 found = tally_count(&plan->problem, tally);
-    return found == published.count * plan->divisor ||
+    return counted;
+}
+
+// Counts a whole problem, by plans that share its solutions out between them, and holds it against
+// the published count, if there is one.
+static bool check_whole_count(const struct problem *problem, const struct plan *plans, int count,
+                              const struct kernel *kernel, struct error *error) {
+    const struct published published = published_count(problem);
+    if (!published.known)
+        return true;
+    u128 tally[MAX_TALLY] = {0};
+    for (int i = 0; i < count; i++)
+        if (!add_every_case(&plans[i], kernel, tally))
+            return FAIL_MEMORY(error);
+    const u128 found = tally_count(problem, tally);
+    return found == published.count * plans->divisor ||
            FAIL(error, EXIT_DISAGREEMENT, "%s on the %s kernel miscounts %s: %s, not %s",
-                plan->scheme.method->name, kernel->name, describe_problem(&plan->problem).text,
-                decimal(found / plan->divisor).digits, decimal(published.count).digits);
+                plans->scheme.method->name, kernel->name, describe_problem(problem).text,
+                decimal(found / plans->divisor).digits, decimal(published.count).digits);
+}
+
+// The scheme, in the nearest version that exists for another problem.
+static struct scheme scheme_within(struct scheme scheme, const struct problem *problem) {
+    const struct scheme newest = current_scheme(scheme.method, problem, scheme.variant);
+    return newest.version < scheme.version ? newest : scheme;
 }
 
 // Counts a case on a counter of its own.
@@ -93,7 +107,8 @@ static bool rehearse(const struct plan *plan, const struct kernel *kernel, struc
     const atomic_bool never = false;
     struct problem problem = plan->problem;
     const uint64_t index = plan->scheme.method->rehearsal(&problem, plan->scheme);
-    struct counter_setup setup = {&problem, &never, plan->scheme, kernel, false};
+    struct counter_setup setup = {&problem, &never, scheme_within(plan->scheme, &problem), kernel,
+                                  false};
     u128 expected[MAX_TALLY] = {0};
     if (!count_once(&setup, true, index, expected))
         return FAIL_MEMORY(error);
@@ -109,24 +124,63 @@ static bool rehearse(const struct plan *plan, const struct kernel *kernel, struc
 }
 
 // The same piece, board and question, for n pieces on an empty board of another size.
-static struct plan resized(const struct problem *problem, struct scheme scheme, int n) {
+static struct problem resized(const struct problem *problem, int n) {
     struct problem other = usual_problem(n, problem->piece);
     other.board = problem->board;
     other.question = problem->question;
-    return make_plan(&other, scheme);
+    return other;
 }
 
+// No count of a marked board is published, but every solution holds a square or avoids it. These
+// boards have no symmetry to save work by, so they are never the thorough ones.
+static bool check_marked(const struct problem *problem, struct scheme scheme,
+                         const struct kernel *kernel, struct error *error) {
+    const struct known_answers sizes = scheme.method->known_answers(problem, false);
+    const struct problem whole = resized(problem, sizes.whole);
+    struct problem holds = whole, avoids = whole, larger = resized(problem, sizes.cases);
+    holds.given[1] = avoids.blocked[1] = larger.blocked[1] = bit_at_64(3);
+    const struct plan both[] = {make_plan(&holds, scheme), make_plan(&avoids, scheme)};
+    const struct plan larger_plan = make_plan(&larger, scheme);
+    return check_whole_count(&whole, both, 2, kernel, error) &&
+           check_cases(&larger_plan, kernel, error);
+}
+
+// Empty boards are checked, and marked ones too if only they have the scheme's version.
 static bool check_like(const struct problem *problem, struct scheme scheme, bool thorough,
                        const struct kernel *kernel, struct error *error) {
     const struct known_answers sizes = scheme.method->known_answers(problem, thorough);
-    const struct plan whole = resized(problem, scheme, sizes.whole);
-    const struct plan larger = resized(problem, scheme, sizes.cases);
-    return check_whole_count(&whole, kernel, error) && check_cases(&larger, kernel, error);
+    const struct problem whole = resized(problem, sizes.whole);
+    const struct problem larger = resized(problem, sizes.cases);
+    const struct plan whole_plan = make_plan(&whole, scheme_within(scheme, &whole));
+    const struct plan larger_plan = make_plan(&larger, scheme_within(scheme, &larger));
+    return check_whole_count(&whole, &whole_plan, 1, kernel, error) &&
+           check_cases(&larger_plan, kernel, error) &&
+           (whole_plan.scheme.version == scheme.version ||
+            check_marked(problem, scheme, kernel, error));
 }
 
 bool check_before_work(const struct plan *plan, const struct kernel *kernel, struct error *error) {
     return check_like(&plan->problem, plan->scheme, false, kernel, error) &&
            rehearse(plan, kernel, error);
+}
+
+// Checks every version of each plan that the problem has, with or without a marked square.
+static bool check_every_scheme(const struct method *method, const struct problem *problem,
+                               const struct kernel *kernel, struct error *error) {
+    struct problem marked = *problem;
+    marked.blocked[0] = 1;
+    for (enum variant variant = VARIANT_FIRST; variant <= method->last_variant; variant++) {
+        struct scheme scheme = current_scheme(method, problem, variant);
+        const struct scheme with_marks =
+            can_answer(method, &marked) ? current_scheme(method, &marked, variant) : scheme;
+        if (with_marks.version > scheme.version &&
+            !check_marked(problem, with_marks, kernel, error))
+            return false;
+        for (; scheme.version >= 1; scheme.version--)
+            if (!check_like(problem, scheme, true, kernel, error))
+                return false;
+    }
+    return true;
 }
 
 bool check_method(const struct method *method, const struct kernel *kernel, struct error *error) {
@@ -149,11 +203,9 @@ bool check_method(const struct method *method, const struct kernel *kernel, stru
             struct problem problem = usual_problem(n, kinds[kind].piece);
             problem.board = kinds[kind].board;
             problem.question = kinds[kind].question;
-            for (enum variant variant = VARIANT_FIRST;
-                 can_answer(method, &problem) && variant <= method->last_variant; variant++)
-                if (!check_like(&problem, current_scheme(method, &problem, variant), true, kernel,
-                                error))
-                    return false;
+            if (can_answer(method, &problem) &&
+                !check_every_scheme(method, &problem, kernel, error))
+                return false;
         }
     return true;
 }

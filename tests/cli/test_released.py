@@ -29,6 +29,9 @@ PROBLEMS = {
     "cover-rider": ("13 --piece queen+rider:1,3", 116),  # OEIS A189873
     # By brute_force.py.
     "cover-marked": ("12 --piece queen --given (1,3) --blocked (5,5)(9,2)", 944),
+    "cover-centre": ("11 --piece queen --given f6", 216),
+    "cover-corner": ("13 --piece queen --board torus --given a1", 348),
+    "backtrack-marked": ("9 -k 6 --piece queen --given e5", 15448),
     "backtrack-plain": ("13", published("A051223")[13]),
     "backtrack-torus": ("13 --piece queen --board torus", published("A051906")[13]),
     "backtrack-pieces": ("8 -k 5 --piece queen", published("A348129")[(8, 5)]),
@@ -65,10 +68,11 @@ class Released(Case):
     def test_todays_versions_have_fixtures(self):
         kept = {versions_in(gzip.decompress(p.read_bytes()).decode()) for p in FOLDER.iterdir()}
         methods = [path.name for path in (ROOT / "src" / "method").iterdir() if path.is_dir()]
-        for method, flags in itertools.product(methods, ([], ["--double-check"])):
-            name = f"{method}{len(flags)}"
-            self.sqmpi("12", "--piece", "queen", "--method", method, *flags, "--checkpoint", name)
-            self.assertIn(versions_in(self.text_of(name)), kept)
+        ways = [["--method", method] for method in methods]
+        ways += [["--method", method, "--given", "b1"] for method in ("cover", "backtrack")]
+        for name, (way, flags) in enumerate(itertools.product(ways, ([], ["--double-check"]))):
+            self.sqmpi("12", "--piece", "queen", *way, *flags, "--checkpoint", name)
+            self.assertIn(versions_in(self.text_of(str(name))), kept)
 
     def test_the_plan_of_a_large_board_is_unchanged(self):
         finished = ROOT / "results" / "sqmpi-superqueen-24.ckpt.gz"

@@ -8,6 +8,8 @@
 
 #define SECOND ((struct scheme){&backtrack_method, 1, VARIANT_SECOND})
 
+#define REGROUPED ((struct scheme){&backtrack_method, 2, VARIANT_SECOND})
+
 static struct piece random_piece(struct random *random) {
     const int far = 1 + random_below(random, LONGEST_LEAP);
     return far == 1
@@ -49,6 +51,7 @@ START_TEST(any_piece_on_any_board_agrees_with_the_referee) {
     const u128 found = count_every_case(FIRST, &problem);
     ASSERT_COUNT(found, weigh_solutions(&problem, one));
     ASSERT_COUNT(count_every_case(SECOND, &problem), found);
+    ASSERT_COUNT(count_every_case(REGROUPED, &problem), found);
 }
 END_TEST
 
@@ -66,6 +69,7 @@ START_TEST(the_counters_agree_on_every_question_and_on_fewer_pieces) {
     const u128 found = count_every_case(FIRST, &problem);
     ck_assert(found > 0 || _i >= 6);
     ASSERT_COUNT(count_every_case(SECOND, &problem), found);
+    ASSERT_COUNT(count_every_case(REGROUPED, &problem), found);
 }
 END_TEST
 
@@ -137,11 +141,20 @@ START_TEST(the_weights_of_eight_images_add_up_to_eight) {
 }
 END_TEST
 
+static void add_to_print(void *context, const struct opening *opening) {
+    uint64_t *const print = context;
+    *print += opening->weight;
+    for (int row = 0; row < opening->rows; row++)
+        *print = scramble(*print + (uint64_t)(opening->placement.column[row] + 1));
+}
+
 static uint64_t meaning(const struct problem *problem, struct scheme scheme, uint64_t index) {
-    const struct opening opening = backtrack_opening(problem, scheme.variant, index);
-    uint64_t print = opening.weight;
-    for (int row = 0; opening.weight && row < opening.rows; row++)
-        print = scramble(print + (uint64_t)(opening.placement.column[row] + 1));
+    const struct problem board = backtrack_board(problem, scheme);
+    struct rules rules = {.problem = &board};
+    if (scheme.version > 1) // version 1 reads only the problem, and rules are slow to work out
+        work_out_rules(&board, &rules);
+    uint64_t print = 0;
+    visit_openings(&rules, scheme, index, add_to_print, &print);
     return print;
 }
 

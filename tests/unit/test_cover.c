@@ -24,7 +24,7 @@ static struct problem problem_on(enum board board, int n, struct piece piece) {
 }
 
 static struct scheme scheme_of(int variant) {
-    return newest_scheme(&cover_method, variant % 2 ? VARIANT_SECOND : VARIANT_FIRST);
+    return (struct scheme){&cover_method, 1, variant % 2 ? VARIANT_SECOND : VARIANT_FIRST};
 }
 
 static unsigned weigh_one(const struct placement *solution) { return solution != NULL; }
@@ -52,13 +52,15 @@ static void assert_count(const struct counter *counter, struct counter_setup set
         setup.stress ? " under stress" : "", decimal(found).digits, decimal(expected).digits);
 }
 
-// Both plans, on the plain counter and on every kernel. One of the plans is under stress.
+// Both plans in every version, on the plain counter and on every kernel, by turns under stress.
 static void assert_whole(const struct problem *problem, u128 expected) {
-    for (int variant = 0; variant < 2; variant++) {
-        struct counter_setup setup = {.problem = problem, .scheme = scheme_of(variant)};
+    const struct scheme schemes[] = {scheme_of(0), scheme_of(1),
+                                     current_scheme(&cover_method, problem, VARIANT_SECOND)};
+    for (int plan = 0; plan <= schemes[2].version; plan++) {
+        struct counter_setup setup = {.problem = problem, .scheme = schemes[plan]};
         assert_count(&cover_plain, setup, expected);
         for (int k = 0; (setup.kernel = available_kernel(k)); k++) {
-            setup.stress = (problem->n + variant + k) % 2;
+            setup.stress = (problem->n + plan + k) % 2;
             assert_count(&cover_tuned, setup, expected);
         }
     }
@@ -241,22 +243,29 @@ static struct {
     struct cases *cases;
 } opened;
 
-static uint64_t meaning(const struct problem *problem, struct scheme scheme, uint64_t index) {
-    if (!opened.cases || opened.cases->variant != scheme.variant ||
-        !same_problem(&opened.problem, problem)) {
-        free_cases(opened.cases);
-        opened.problem = *problem;
-        opened.cases = new_cases(&opened.problem, scheme.variant, cover_case_count(problem));
-        ck_assert_ptr_nonnull(opened.cases);
-    }
+static uint64_t part_meaning(uint64_t index, int part) {
     struct opening opening;
-    if (!open_case(opened.cases, index, &opening))
+    if (!open_case(opened.cases, index, part, &opening))
         return 0;
     uint64_t print = scramble(opening.weight + ((uint64_t)opening.class << 32));
     for (int i = 0; i < opening.position.placed; i++)
         print = scramble(print + opening.position.piece[i]);
-    for (int row = 0; row < problem->n; row++)
+    for (int row = 0; row < opened.problem.n; row++)
         print = scramble(print + opening.barred[row]);
+    return print;
+}
+
+static uint64_t meaning(const struct problem *problem, struct scheme scheme, uint64_t index) {
+    if (!opened.cases || opened.cases->scheme.variant != scheme.variant ||
+        opened.cases->scheme.version != scheme.version || !same_problem(&opened.problem, problem)) {
+        free_cases(opened.cases);
+        opened.problem = *problem;
+        opened.cases = new_cases(&opened.problem, scheme);
+        ck_assert_ptr_nonnull(opened.cases);
+    }
+    uint64_t print = 0;
+    for (int part = 0; part < opened.cases->parts; part++)
+        print = 3 * print + part_meaning(index, part);
     return print;
 }
 

@@ -11,7 +11,7 @@
 
 static struct plan plan_for(int n) {
     const struct problem problem = usual_problem(n, SUPERQUEEN);
-    return make_plan(&problem, newest_scheme(method_named("halves"), VARIANT_FIRST));
+    return make_plan(&problem, current_scheme(method_named("halves"), &problem, VARIANT_FIRST));
 }
 
 START_TEST(subsets_come_in_order) {
@@ -50,7 +50,7 @@ START_TEST(plans_have_enough_units) {
             if (!can_answer(method_at(m), &problem))
                 continue;
             const uint32_t units =
-                make_plan(&problem, newest_scheme(method_at(m), VARIANT_FIRST)).units;
+                make_plan(&problem, current_scheme(method_at(m), &problem, VARIANT_FIRST)).units;
             ck_assert_uint_ge(units, bit_at(n >= 27 ? 19 : n >= 24 ? 14 : n >= 21 ? 11 : 6));
             ck_assert_uint_le(units, 1 << 20);
         }

@@ -14,6 +14,7 @@ struct rows {
 struct plain {
     struct counter_setup setup;
     struct problem board;
+    struct rules opening_rules; // the search below an opening never reads them
     int n;
     struct rows attacked[MAX_N][MAX_N]; // by a piece's row and column
     uint64_t must_fill;                 // rows
@@ -115,26 +116,29 @@ static void fill(struct plain *plain, const struct rows *rows, int row, int piec
         fill(plain, rows, row + 1, pieces);
 }
 
-static bool add_case(void *state, uint64_t index, u128 *tally) {
-    struct plain *const plain = state;
+static void add_opening(void *context, const struct opening *opening) {
+    struct plain *const plain = context;
     const struct problem *const problem = &plain->board;
-    const struct opening opening = backtrack_opening(problem, plain->setup.scheme.variant, index);
-    if (!opening.weight || ruled_out_by_polya(problem))
-        return true;
     struct rows rows = {0};
     plain->must_fill = 0;
     for (int row = 0; row < plain->n; row++) {
-        const int fixed = opening.placement.column[row];
-        const bool filled = problem->given[row] || (row < opening.rows && fixed != NO_PIECE);
+        const int fixed = opening->placement.column[row];
+        const bool filled = problem->given[row] || (row < opening->rows && fixed != NO_PIECE);
         plain->must_fill |= (uint64_t)filled << row;
         rows.open[row] = problem->given[row] ? problem->given[row] : low_bits_64(plain->n);
         rows.open[row] &= ~problem->blocked[row];
-        if (row < opening.rows)
+        if (row < opening->rows)
             rows.open[row] &= fixed == NO_PIECE ? 0 : bit_at_64(fixed);
     }
-    plain->weight = opening.weight;
-    plain->tally = tally;
+    plain->weight = opening->weight;
     fill(plain, &rows, 0, problem->pieces);
+}
+
+static bool add_case(void *state, uint64_t index, u128 *tally) {
+    struct plain *const plain = state;
+    plain->tally = tally;
+    if (!ruled_out_by_polya(&plain->board))
+        visit_openings(&plain->opening_rules, plain->setup.scheme, index, add_opening, plain);
     return true;
 }
 
@@ -143,7 +147,8 @@ static void *create(const struct counter_setup *setup) {
     if (!plain)
         return NULL;
     plain->setup = *setup;
-    plain->board = backtrack_board(setup->problem, setup->scheme.variant);
+    plain->board = backtrack_board(setup->problem, setup->scheme);
+    work_out_rules(&plain->board, &plain->opening_rules);
     plain->n = setup->problem->n;
     for (int row = 0; row < plain->n; row++)
         for (int column = 0; column < plain->n; column++)

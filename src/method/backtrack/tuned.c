@@ -9,7 +9,7 @@ struct backtrack {
     struct counter_setup setup;
     struct problem board;
     struct rules rules;
-    unsigned weight; // of the case in hand
+    unsigned weight; // of the opening in hand
     u128 *tally;
 };
 
@@ -31,20 +31,15 @@ static bool add_symmetric(void *context, const struct placement *solution) {
     return true;
 }
 
-static bool add_case(void *state, uint64_t index, u128 *tally) {
-    struct backtrack *const backtrack = state;
+static void add_opening(void *context, const struct opening *opening) {
+    struct backtrack *const backtrack = context;
     const struct problem *const problem = backtrack->setup.problem;
-    const struct opening opening =
-        backtrack_opening(problem, backtrack->setup.scheme.variant, index);
-    if (!opening.weight)
-        return true;
-    backtrack->weight = opening.weight;
-    backtrack->tally = tally;
+    backtrack->weight = opening->weight;
     struct search search = {.rules = &backtrack->rules,
                             .keep_going = not_cancelled,
                             .context = backtrack,
-                            .fixed_rows = opening.rows,
-                            .start = opening.placement};
+                            .fixed_rows = opening->rows,
+                            .start = opening->placement};
     if (problem->question->symmetric) {
         search.visit = add_symmetric;
         search_half_turn_solutions(&search);
@@ -52,8 +47,14 @@ static bool add_case(void *state, uint64_t index, u128 *tally) {
         search.visit = add_conflicts;
         search_placements(&search);
     } else {
-        *tally += (u128)opening.weight * search_placements(&search);
+        *backtrack->tally += (u128)opening->weight * search_placements(&search);
     }
+}
+
+static bool add_case(void *state, uint64_t index, u128 *tally) {
+    struct backtrack *const backtrack = state;
+    backtrack->tally = tally;
+    visit_openings(&backtrack->rules, backtrack->setup.scheme, index, add_opening, backtrack);
     return true;
 }
 
@@ -61,7 +62,7 @@ static void *create(const struct counter_setup *setup) {
     struct backtrack *const backtrack = malloc(sizeof *backtrack);
     if (backtrack) {
         backtrack->setup = *setup;
-        backtrack->board = backtrack_board(setup->problem, setup->scheme.variant);
+        backtrack->board = backtrack_board(setup->problem, setup->scheme);
         work_out_rules(&backtrack->board, &backtrack->rules);
     }
     return backtrack;

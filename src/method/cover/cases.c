@@ -1,6 +1,6 @@
 // Opens a case from its number. Each root of the search has a range of numbers. A position deals
 // its range out among the choices on its tightest line, and so on down until one number is left.
-// So no list of cases is needed, and few are empty.
+// So no list of cases is needed, and few are empty. In version 2 a case joins two such numbers.
 #include "method/cover/cover.h"
 
 #include <assert.h>
@@ -38,8 +38,8 @@ static void share_round_ring(int n, uint64_t *shares) {
     }
 }
 
-static void deal_cases(struct cases *cases, uint64_t count) {
-    uint64_t *const first = cases->first_case, *const shares = first + 1;
+static void deal_openings(struct cases *cases, uint64_t count) {
+    uint64_t *const first = cases->first_opening, *const shares = first + 1;
     cases->roots = cases->triples ? cases->triples->classes : (int)most_roots(cases->problem);
     if (cases->triples)
         share_among_classes(cases->triples, shares);
@@ -59,13 +59,15 @@ static void deal_cases(struct cases *cases, uint64_t count) {
     }
 }
 
-struct cases *new_cases(const struct problem *problem, enum variant variant, uint64_t count) {
+struct cases *new_cases(const struct problem *problem, struct scheme scheme) {
     struct cases *const cases = calloc(1, sizeof *cases);
     if (!cases)
         return NULL;
     cases->problem = problem;
-    cases->variant = variant;
+    cases->scheme = scheme;
     cases->symmetry = symmetry_of(problem);
+    assert(scheme.version == 1 || cases->symmetry == SYMMETRY_NONE);
+    cases->parts = scheme.version == 1 ? 1 : 2;
     if (ruled_out_by_polya(problem))
         return cases;
     // Affine maps do not keep a leap, so the torus is searched for queens.
@@ -73,7 +75,7 @@ struct cases *new_cases(const struct problem *problem, enum variant variant, uin
     draw_grid(&cases->grid, problem->n, problem->board,
               affine && !problem->piece.rides ? QUEEN : problem->piece);
     if (affine) {
-        cases->triples = classify_triples(&cases->grid, variant);
+        cases->triples = classify_triples(&cases->grid, scheme.variant);
         if (cases->triples)
             cases->rule = new_least_image(&cases->grid, cases->triples, problem->piece);
         if (!cases->rule) {
@@ -81,7 +83,7 @@ struct cases *new_cases(const struct problem *problem, enum variant variant, uin
             return NULL;
         }
     }
-    deal_cases(cases, count);
+    deal_openings(cases, cover_case_count(problem) * (uint64_t)cases->parts);
     return cases;
 }
 
@@ -132,7 +134,7 @@ static void bar(struct opening *opening, spot at) {
 // The ring is two rows and two columns near the middle. Its top row has a piece left of the
 // middle, and no other side has one further from the middle. The root says which have one as far.
 static bool open_ring(struct cases *cases, int root, struct opening *opening) {
-    const int n = cases->grid.n, top = n / 2 - (cases->variant == VARIANT_FIRST ? 1 : 2);
+    const int n = cases->grid.n, top = n / 2 - (cases->scheme.variant == VARIANT_FIRST ? 1 : 2);
     const int margin = root / TIE_PATTERNS, ties = root % TIE_PATTERNS;
     for (int i = 0; i < n; i++) {
         const spot sides[] = {spot_at(n - 1 - top, i), spot_at(i, top), spot_at(i, n - 1 - top)};
@@ -166,40 +168,55 @@ static bool open_root(struct cases *cases, int root, struct opening *opening) {
     return true;
 }
 
+// With no symmetry to choose another image by, the second plan opens on other lines. Version 1
+// avoids the rows. Version 2 avoids the line that the first plan would take, unless that is forced.
+static struct choices opening_choices(const struct cases *cases, const struct opening *opening) {
+    const struct grid *const grid = &cases->grid;
+    const struct position *const position = &opening->position;
+    if (cases->symmetry != SYMMETRY_NONE || cases->scheme.variant == VARIANT_FIRST)
+        return next_choices(cases, opening, position);
+    if (cases->scheme.version == 1)
+        return tightest_line(grid, position, grid->n, grid->exact_families * grid->n);
+    const struct choices usual = next_choices(cases, opening, position);
+    return usual.count > 1 ? tightest_other_line(grid, position, usual.line) : usual;
+}
+
 // `index` is one of `width` numbers that the opening has so far.
 static bool narrow(struct cases *cases, uint64_t index, uint64_t width, struct opening *opening) {
-    const int n = cases->grid.n, lines = cases->grid.exact_families * n;
-    // With no symmetry to choose another image by, the second plan opens on other lines.
-    const bool avoid_rows = cases->symmetry == SYMMETRY_NONE && cases->variant == VARIANT_SECOND;
     struct position *const position = &opening->position;
-    while (width > 1 && position->placed < n) {
-        const struct choices choices = avoid_rows ? tightest_line(&cases->grid, position, n, lines)
-                                                  : next_choices(cases, opening, position);
+    // Version 2 starts each line further along by the choices so far, or the two parts of a case
+    // would often agree on every choice but their first.
+    uint64_t turn = 0;
+    while (width > 1 && position->placed < cases->grid.n) {
+        const struct choices choices = opening_choices(cases, opening);
         const uint64_t count = (uint64_t)choices.count;
         if (count == 0)
             return false;
         if (width < count) {
             for (uint64_t i = 0; i < count; i++)
                 if (i % width != index)
-                    bar(opening, choices.at[i]);
+                    bar(opening, choices.at[(i + turn) % count]);
             return true;
         }
         const uint64_t choice = index % count;
-        if (!place_piece(cases, position, choices.at[choice]))
+        if (!place_piece(cases, position, choices.at[(choice + turn) % count]))
             return false;
+        turn += cases->scheme.version == 1 ? 0 : choice;
         index /= count;
         width = (width - choice + count - 1) / count;
     }
     return index == 0;
 }
 
-bool open_case(struct cases *cases, uint64_t index, struct opening *opening) {
-    const uint64_t *const first = cases->first_case;
-    if (index >= first[cases->roots])
+bool open_case(struct cases *cases, uint64_t index, int part, struct opening *opening) {
+    assert(part >= 0 && part < cases->parts);
+    const uint64_t *const first = cases->first_opening;
+    const uint64_t number = index * (uint64_t)cases->parts + (uint64_t)part;
+    if (number >= first[cases->roots])
         return false;
     int root = 0;
-    while (index >= first[root + 1])
+    while (number >= first[root + 1])
         root++;
     return open_root(cases, root, opening) &&
-           narrow(cases, index - first[root], first[root + 1] - first[root], opening);
+           narrow(cases, number - first[root], first[root + 1] - first[root], opening);
 }

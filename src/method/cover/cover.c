@@ -81,6 +81,10 @@ static bool second_plan_may_repeat(const struct problem *problem) {
     return symmetry_of(problem) == SYMMETRY_NONE && !ruled_out_by_polya(problem);
 }
 
+static int newest_version(const struct problem *problem, enum variant variant) {
+    return variant == VARIANT_SECOND && second_plan_may_repeat(problem) ? 2 : 1;
+}
+
 static struct plan_size size(const struct problem *problem, struct scheme scheme) {
     (void)scheme;
     return (struct plan_size){cover_case_count(problem), bounded_unit_bits(case_bits(problem) - 6),
@@ -111,6 +115,7 @@ const struct method cover_method = {
     .uses_kernel = true,
     .objection = objection,
     .merit = merit,
+    .newest_version = newest_version,
     .second_plan_may_repeat = second_plan_may_repeat,
     .size = size,
     .known_answers = known_answers,

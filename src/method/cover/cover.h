@@ -21,24 +21,26 @@ enum { RING_DIVISOR = 3 };
 // All that it takes to open a problem's cases.
 struct cases {
     const struct problem *problem;
-    enum variant variant;
+    struct scheme scheme;
     enum symmetry symmetry;
     struct grid grid;
     struct triples *triples;  // these two are NULL
     struct least_image *rule; // unless the symmetry is affine
-    // The search has several roots, and each has a range of the cases.
+    int parts;                // of a case: the openings that it joins
+    // The search has several roots, and each has a range of the openings.
     int roots;
-    uint64_t first_case[2 * MAX_N * MAX_N + 1];
+    uint64_t first_opening[2 * MAX_N * MAX_N + 1];
 };
 
 // NULL when memory is short.
-struct cases *new_cases(const struct problem *problem, enum variant variant, uint64_t count);
+struct cases *new_cases(const struct problem *problem, struct scheme scheme);
 void free_cases(struct cases *cases);
 
 // The fewest cases that new_cases can deal out.
 uint64_t most_roots(const struct problem *problem);
 
-// A case is the solutions that hold the position's pieces, and no barred or blocked square.
+// A part of a case is the solutions that hold the position's pieces, and no barred or blocked
+// square.
 struct opening {
     struct position position;
     uint64_t barred[MAX_N];
@@ -46,8 +48,8 @@ struct opening {
     unsigned weight; // otherwise
 };
 
-// False if the case is known to be empty. Leaves the rule in the case's class.
-bool open_case(struct cases *cases, uint64_t index, struct opening *opening);
+// False if the part is known to be empty. Leaves the rule in the case's class.
+bool open_case(struct cases *cases, uint64_t index, int part, struct opening *opening);
 
 // Where a search goes on from a position that has fewer than n pieces.
 struct choices next_choices(const struct cases *cases, const struct opening *opening,

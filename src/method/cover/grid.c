@@ -73,8 +73,8 @@ int list_live(const struct grid *grid, const struct position *position, spot liv
     return count;
 }
 
-struct choices tightest_line(const struct grid *grid, const struct position *position, int first,
-                             int end) {
+static struct choices tightest_of(const struct grid *grid, const struct position *position,
+                                  int first, int end, int skipped) {
     spot live[MAX_N * MAX_N];
     const int squares = list_live(grid, position, live);
     uint8_t counts[MOST_EXACT_LINES] = {0};
@@ -86,10 +86,21 @@ struct choices tightest_line(const struct grid *grid, const struct position *pos
     if (coverable < grid->exact_families * (grid->n - position->placed))
         return choices;
     for (int line = first; line < end; line++)
-        if (counts[line] && (best == NO_LINE || counts[line] < counts[best]))
+        if (counts[line] && line != skipped && (best == NO_LINE || counts[line] < counts[best]))
             best = line;
+    choices.line = best;
     for (int i = 0; best != NO_LINE && i < squares; i++)
         if (grid->line[live[i]][best / grid->n] == best)
             choices.at[choices.count++] = live[i];
     return choices;
+}
+
+struct choices tightest_line(const struct grid *grid, const struct position *position, int first,
+                             int end) {
+    return tightest_of(grid, position, first, end, NO_LINE);
+}
+
+struct choices tightest_other_line(const struct grid *grid, const struct position *position,
+                                   int skipped) {
+    return tightest_of(grid, position, 0, grid->exact_families * grid->n, skipped);
 }

@@ -70,7 +70,7 @@ int list_live(const struct grid *grid, const struct position *position, spot liv
 
 // The ways to cover one line.
 struct choices {
-    int count;
+    int line, count;
     spot at[MAX_N];
 };
 
@@ -79,3 +79,7 @@ struct choices {
 // first line wins.
 struct choices tightest_line(const struct grid *grid, const struct position *position, int first,
                              int end);
+
+// The same, of all the exact lines but one.
+struct choices tightest_other_line(const struct grid *grid, const struct position *position,
+                                   int skipped);

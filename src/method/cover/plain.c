@@ -153,21 +153,25 @@ static u128 fill(struct plain *plain, const struct rows *rows, int placed) {
     return total;
 }
 
-static bool add_case(void *state, uint64_t index, u128 *tally) {
-    struct plain *const plain = state;
+static u128 count_opening(struct plain *plain) {
     const struct opening *const opening = &plain->opening;
-    if (!open_case(plain->cases, index, &plain->opening))
-        return true;
     struct rows rows = {{0}};
     for (int row = 0; row < plain->n; row++)
         rows.open[row] =
             low_bits_64(plain->n) & ~(plain->setup.problem->blocked[row] | opening->barred[row]);
     for (int i = 0; i < opening->position.placed; i++) {
         if (!has_spot(rows.open, opening->position.piece[i]))
-            return true;
+            return 0;
         rows = after_placing(plain, rows, i, opening->position.piece[i]);
     }
-    *tally += opening->weight * fill(plain, &rows, opening->position.placed);
+    return opening->weight * fill(plain, &rows, opening->position.placed);
+}
+
+static bool add_case(void *state, uint64_t index, u128 *tally) {
+    struct plain *const plain = state;
+    for (int part = 0; part < plain->cases->parts; part++)
+        if (open_case(plain->cases, index, part, &plain->opening))
+            *tally += count_opening(plain);
     return true;
 }
 
@@ -184,7 +188,7 @@ static void *create(const struct counter_setup *setup) {
     plain->setup = *setup;
     plain->n = problem->n;
     plain->torus = problem->board == BOARD_TORUS;
-    plain->cases = new_cases(problem, setup->scheme.variant, cover_case_count(problem));
+    plain->cases = new_cases(problem, setup->scheme);
     if (!plain->cases) {
         free(plain);
         return NULL;

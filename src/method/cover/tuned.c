@@ -55,8 +55,9 @@ static u128 search(struct tuned *tuned, const struct position *position) {
 
 static bool add_case(void *state, uint64_t index, u128 *tally) {
     struct tuned *const tuned = state;
-    if (open_case(tuned->cases, index, &tuned->opening))
-        *tally += tuned->opening.weight * search(tuned, &tuned->opening.position);
+    for (int part = 0; part < tuned->cases->parts; part++)
+        if (open_case(tuned->cases, index, part, &tuned->opening))
+            *tally += tuned->opening.weight * search(tuned, &tuned->opening.position);
     return true;
 }
 
@@ -70,8 +71,7 @@ static void *create(const struct counter_setup *setup) {
     if (!tuned)
         return NULL;
     tuned->setup = *setup;
-    tuned->cases =
-        new_cases(setup->problem, setup->scheme.variant, cover_case_count(setup->problem));
+    tuned->cases = new_cases(setup->problem, setup->scheme);
     if (!tuned->cases) {
         free(tuned);
         return NULL;
