@@ -9,6 +9,7 @@
     tests/bench/run.py master                        empty units a second
     tests/bench/run.py efficiency 24:256 27:4096     simulated, on so many ranks
     tests/bench/run.py files                         the largest checkpoints
+    tests/bench/run.py referee 24 27:5               results/referee.c on a unit, 5 by default
 
 For speed, a size N is a whole run, and N:S a shard of about S seconds, start-up included, scaled
 up. Beside another program, both run at once on one core, so that a noisy machine slows both.
@@ -25,6 +26,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from bench.coverage import coverage
+from bench.referee import referee
 from bench.scale import efficiency, files, master
 from bench.timing import Timed
 from harness import MPIRUN, SQMPI
@@ -105,7 +107,7 @@ def estimate(options: argparse.Namespace, _: Path) -> None:
 
 
 def main() -> None:
-    every = (speed, scaling, estimate, coverage, master, efficiency, files)
+    every = (speed, scaling, estimate, coverage, master, efficiency, files, referee)
     suites = {run.__name__: run for run in every}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
