@@ -49,11 +49,11 @@ class Necklaces(Case):
         job = ["-n", 32, "--piece", "queen", *METHOD, "--threads", 1, "--checkpoint", "run"]
         process = self.start(*job)
         wait_until((self.folder / "run").exists, "the checkpoint")
-        # The checks before the work gauge the machine: a case takes some 300 times as long.
+        # The checks before the work gauge the machine: a case takes some 100 times as long.
         checks = max(cpu_seconds(process.pid), 0.01)
         wait_until(lambda: cpu_seconds(process.pid) > 4 * checks, "a case to be under way")
         process.terminate()
         at_the_signal = cpu_seconds(process.pid)
         wait_until(lambda: not is_alive(process.pid), "the stop")
-        self.assertLess(cpu_seconds(process.pid) - at_the_signal, 50 * checks)
+        self.assertLess(cpu_seconds(process.pid) - at_the_signal, 20 * checks)
         self.finish(process, 75)
