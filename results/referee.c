@@ -184,6 +184,7 @@ static const char any_header[] =
     "^sqmpi-checkpoint [12]\nproblem n=[0-9]{1,4} pieces=[0-9]{1,7} piece=[a-z+:,0-9]{1,40} board="
     "[a-z]+ question=count( given=[0-9a-f,]+)?( blocked=[0-9a-f,]+)?\nplan method=[a-z]+ version="
     "[0-9]+( variant=second)? units=[0-9]{1,7} width=1 divisor=[0-9]{1,19}\n";
+/* The blanks in this one are for the header's last two lines, and its CRC in either format. */
 static const char any_lines[] = "^(sqmpi-checkpoint [12]\n%s|(part-of (%08x|%08x)|run [^\n]+|(by|"
                                 "distrust) host=[^\n]+|strike( (0|[1-9][0-9]*)){2}|unit [0-9]{1,7} "
                                 "[0-9]{1,38} [0-9]{1,13}[.][0-9]{6})\n)*";
