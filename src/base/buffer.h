@@ -28,3 +28,7 @@ struct bytes {
 };
 
 bool bytes_append(struct bytes *bytes, const void *more, size_t size);
+
+// A struct bytes that holds items of one type, as an array and its length. Appending may move it.
+#define ITEMS(bytes, type) ((type *)(bytes).buffer.data)
+#define ITEM_COUNT(bytes, type) ((bytes).size / sizeof(type))

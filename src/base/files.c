@@ -18,6 +18,24 @@ struct path folder_of(const char *path) {
     return folder;
 }
 
+struct path path_in(const char *folder, const char *name) {
+    struct path path = {0};
+    if (strcmp(folder, ".") != 0)
+        APPEND(path.text, "%s%s", folder, ends_with(folder, "/") ? "" : "/");
+    APPEND(path.text, "%s", name);
+    return path;
+}
+
+bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool is_empty_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0;
+}
+
 struct path follow_links(const char *path) {
     enum { MOST_LINKS = 40 };
     struct path at = {0};

@@ -2,6 +2,7 @@ sources += files(
   'buffer.c',
   'clock.c',
   'error.c',
+  'file_list.c',
   'files.c',
   'host.c',
   'lines.c',

@@ -16,6 +16,15 @@ bool append_text(char *text, size_t size, const char *format, ...) {
     return length >= 0 && (size_t)length < size - used;
 }
 
+bool starts_with(const char *text, const char *opening) {
+    return strncmp(text, opening, strlen(opening)) == 0;
+}
+
+bool ends_with(const char *text, const char *ending) {
+    return strlen(text) >= strlen(ending) &&
+           strcmp(text + strlen(text) - strlen(ending), ending) == 0;
+}
+
 struct short_text describe_seconds(double seconds) {
     struct short_text out = {0};
     const double whole = floor(seconds), minutes = floor(whole / 60), hours = floor(minutes / 60);

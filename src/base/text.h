@@ -10,6 +10,9 @@
 PRINTF_LIKE(3) bool append_text(char *text, size_t size, const char *format, ...);
 #define APPEND(array, ...) append_text(array, sizeof(array), __VA_ARGS__)
 
+bool starts_with(const char *text, const char *opening);
+bool ends_with(const char *text, const char *ending);
+
 struct short_text {
     char text[80];
 };

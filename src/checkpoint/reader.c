@@ -8,10 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool starts_with(const char *text, const char *opening) {
-    return strncmp(text, opening, strlen(opening)) == 0;
-}
-
 // Given a header's first line, reads the other two.
 static bool take_header(struct journal_reader *reader, char *line, struct header *header,
                         struct error *error) {

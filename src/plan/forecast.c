@@ -16,25 +16,25 @@
 #include <assert.h>
 #include <math.h>
 
-struct evidence {
+struct observed {
     struct sample counts, seconds, roots; // the last are cube roots of the seconds
     double products;                      // of counts and seconds
     double unfinished;
 };
 
-static void add_unit(struct evidence *evidence, const struct ledger *ledger, uint32_t unit) {
+static void add_unit(struct observed *observed, const struct ledger *ledger, uint32_t unit) {
     const struct standing standing = standing_of(ledger, unit);
-    evidence->unfinished += !standing.done;
+    observed->unfinished += !standing.done;
     if (!standing.done)
         return;
     struct record record;
     recall_record(ledger, unit, standing.first, &record);
     const double count = scaled_count(&ledger->plan, &record);
     const double seconds = scaled_seconds(&ledger->plan, &record);
-    sample_add(&evidence->counts, count);
-    sample_add(&evidence->seconds, seconds);
-    sample_add(&evidence->roots, cbrt(seconds));
-    evidence->products += count * seconds;
+    sample_add(&observed->counts, count);
+    sample_add(&observed->seconds, seconds);
+    sample_add(&observed->roots, cbrt(seconds));
+    observed->products += count * seconds;
 }
 
 // How many of a shard's first units make a fair sample.
@@ -75,13 +75,13 @@ static struct tail hidden_tail(struct sample roots, double missing) {
 
 struct forecast forecast_run(const struct ledger *ledger, uint32_t shards, uint32_t workers) {
     const uint32_t units = ledger->plan.units;
-    struct evidence seen = {0};
+    struct observed seen = {0};
     for (uint32_t index = 0; index < shards && index < units; index++)
         for (uint64_t i = fair_length(ledger, (struct shard){index, shards}, workers); i-- > 0;)
             add_unit(&seen, ledger, (uint32_t)(index + i * shards));
     const bool fair = seen.counts.size > seen.unfinished;
     if (!fair) {
-        seen = (struct evidence){0};
+        seen = (struct observed){0};
         for (uint32_t unit = 0; unit < units; unit++)
             add_unit(&seen, ledger, unit);
     }
