@@ -15,28 +15,6 @@ static const double BETWEEN_CALLS = 0.045; // seconds
 
 const char *sqmpi_version(void) { return program_version(); }
 
-enum sqmpi_status sqmpi_count(int n, enum sqmpi_piece piece, int threads,
-                              char count[SQMPI_COUNT_SIZE]) {
-    if (n < 1 || n > USUAL_MAX_N || (piece != SQMPI_SUPERQUEEN && piece != SQMPI_QUEEN) ||
-        threads < 0 || threads > MAX_THREADS || !count)
-        return SQMPI_BAD_ARGUMENT;
-    const struct run_request request = {
-        .problem = usual_problem(n, piece == SQMPI_QUEEN ? QUEEN : SUPERQUEEN),
-        .threads = threads,
-        .shard = {0, 1},
-        .deadline = INFINITY,
-    };
-    struct link link = solitary_link();
-    struct run_outcome outcome;
-    struct error error;
-    u128 answer[MAX_TALLY];
-    if (!run_count(&link, &request, &outcome, &error) ||
-        !final_tally(&outcome.plan, &outcome.totals, answer, &error))
-        return error.code == EXIT_DISAGREEMENT ? SQMPI_MISCOUNT : SQMPI_NO_RESOURCES;
-    memcpy(count, decimal(answer[0]).digits, SQMPI_COUNT_SIZE);
-    return SQMPI_OK;
-}
-
 struct caller {
     sqmpi_progress *progress;
     void *context;
@@ -114,6 +92,23 @@ static bool find_answer(const struct description *wanted, struct caller *caller,
     return true;
 }
 
+static enum sqmpi_status status_of(const struct error *error) {
+    return error->code == EXIT_IO ? SQMPI_NO_RESOURCES : (enum sqmpi_status)error->code;
+}
+
+enum sqmpi_status sqmpi_count(int n, enum sqmpi_piece piece, int threads,
+                              char count[SQMPI_COUNT_SIZE]) {
+    if (n < 1 || n > USUAL_MAX_N || (piece != SQMPI_SUPERQUEEN && piece != SQMPI_QUEEN) ||
+        threads < 0 || threads > MAX_THREADS || !count)
+        return SQMPI_BAD_ARGUMENT;
+    const struct description wanted = {
+        .problem = usual_problem(n, piece == SQMPI_QUEEN ? QUEEN : SUPERQUEEN), .threads = threads};
+    struct caller caller = {0};
+    struct error error;
+    return find_answer(&wanted, &caller, count, SQMPI_COUNT_SIZE, &error) ? SQMPI_OK
+                                                                          : status_of(&error);
+}
+
 enum sqmpi_status sqmpi_count_problem(const char *description, sqmpi_progress *progress,
                                       void *context, char *answer, size_t size) {
     if (!answer || !size)
@@ -126,5 +121,5 @@ enum sqmpi_status sqmpi_count_problem(const char *description, sqmpi_progress *p
         return SQMPI_OK;
     *answer = '\0';
     append_text(answer, size, "%s", error.message);
-    return error.code == EXIT_IO ? SQMPI_NO_RESOURCES : (enum sqmpi_status)error.code;
+    return status_of(&error);
 }
