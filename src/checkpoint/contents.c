@@ -2,6 +2,7 @@
 
 #include "checkpoint/reader.h"
 
+#include <ctype.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,28 +16,41 @@ struct reading {
 
 void contents_destroy(struct contents *contents) {
     ledger_destroy(&contents->ledger);
-    tdestroy(contents->notes, free);
-    contents->notes = NULL;
+    tdestroy(contents->note_tree, free);
+    contents->note_tree = NULL;
+    buffer_free(&contents->notes.buffer);
 }
 
 static int by_text(const void *a, const void *b) { return strcmp(a, b); }
 
+// Dates are written so that their order as text is their order in time.
+static void widen_dates(struct contents *contents, struct short_text date) {
+    if (!isdigit((unsigned char)date.text[0]))
+        return;
+    if (!contents->first_date.text[0] || strcmp(date.text, contents->first_date.text) < 0)
+        contents->first_date = date;
+    if (strcmp(date.text, contents->last_date.text) > 0)
+        contents->last_date = date;
+}
+
 // False when memory is short.
 static bool take_note(struct contents *contents, const char *note, bool *is_new) {
-    *is_new = !tfind(note, &contents->notes, by_text);
+    *is_new = !tfind(note, &contents->note_tree, by_text);
     if (!*is_new)
         return true;
     char *const kept = strdup(note);
-    if (!kept || !tsearch(kept, &contents->notes, by_text)) {
+    if (!kept || !tsearch(kept, &contents->note_tree, by_text)) {
         free(kept);
         return false;
     }
+    if (!bytes_append(&contents->notes, &kept, sizeof kept))
+        return false;
     const struct shard shard = shard_of_note(note), last = contents->last_shard;
     contents->several_shares |=
         shard.count == 1 ||
         (last.count && (last.index != shard.index || last.count != shard.count));
     contents->last_shard = shard.count > 1 ? shard : last;
-    contents->runs++;
+    widen_dates(contents, field_of(note, "date"));
     contents->last_run[0] = '\0';
     APPEND(contents->last_run, "%s", note);
     return true;
@@ -49,10 +63,8 @@ static bool enter(struct reading *reading, const struct file_entry *entry, bool 
         return ledger_enter(ledger, &entry->record, reading->witness, is_new);
     if (entry->kind == ENTRY_NOTE)
         return take_note(reading->contents, entry->text, is_new);
-    if (entry->kind == ENTRY_STRIKE) {
-        *is_new = ledger_strike_out(ledger, entry->record.unit, entry->id);
-        return true;
-    }
+    if (entry->kind == ENTRY_STRIKE)
+        return ledger_strike_out(ledger, entry->record.unit, entry->id, is_new);
     struct witness *const witness = ledger_witness(ledger, entry->text);
     if (!witness)
         return false;
@@ -81,6 +93,14 @@ static bool keep_member(void *reading, off_t start, off_t end, struct error *err
     return store_keep(&((struct reading *)reading)->own->store, start, end, error);
 }
 
+bool check_same_problem(const struct problem *problem, const char *name,
+                        const struct problem *other, const char *other_name, struct error *error) {
+    return same_problem(problem, other) ||
+           FAIL(error, EXIT_USAGE, "%s belongs to another problem: it counts %s, and %s %s", name,
+                contrast_problem(problem, other).text, other_name,
+                contrast_problem(other, problem).text);
+}
+
 static bool take_plan(struct contents *contents, const struct plan *plan, const char *name,
                       struct error *error) {
     const struct plan *const known = &contents->ledger.plan;
@@ -89,13 +109,13 @@ static bool take_plan(struct contents *contents, const struct plan *plan, const 
         APPEND(contents->plan_source.text, "%s", name);
         return ledger_create(&contents->ledger, plan, error);
     }
-    if (!same_problem(&plan->problem, &known->problem))
-        return FAIL(error, EXIT_USAGE, "%s belongs to another problem: it counts %s, and %s %s",
-                    name, describe_problem(&plan->problem).text, source,
-                    describe_problem(&known->problem).text);
-    return same_plan(plan, known) ||
-           FAIL(error, EXIT_USAGE, "%s is by %s and %s by %s, so their units differ", name,
-                describe_scheme(plan->scheme).text, source, describe_scheme(known->scheme).text);
+    if (!check_same_problem(&plan->problem, name, &known->problem, source, error))
+        return false;
+    return same_plan(plan, known) || FAIL(error, EXIT_USAGE,
+                                          "%s is by %s and %s by %s, so their units differ; "
+                                          "`sqmpi status` of both compares their results",
+                                          name, describe_scheme(plan->scheme).text, source,
+                                          describe_scheme(known->scheme).text);
 }
 
 bool load_own_file(struct contents *contents, struct checkpoint *checkpoint, struct error *error) {
@@ -170,24 +190,24 @@ bool is_shard_done(const struct ledger *ledger, struct shard shard) {
     return unit >= ledger->plan.units;
 }
 
-bool add_files(struct contents *contents, const char *const *paths, size_t count,
-               struct checkpoint *copy, size_t *current, struct error *error) {
-    bool *const sound = calloc(count + 1, sizeof *sound);
-    bool ok = sound || FAIL_MEMORY(error);
-    for (int round = 0; round < 2; round++)
+bool add_files(struct contents *contents, const struct file_list *files, struct checkpoint *copy,
+               size_t *current, struct error *error) {
+    const size_t count = file_count(files);
+    bool *const has_header = calloc(count + 1, sizeof *has_header);
+    bool ok = has_header || FAIL_MEMORY(error);
+    struct plan plan;
+    for (size_t i = 0; ok && i < count; i++)
+        has_header[i] = peek_at_plan(file_at(files, i), &plan);
+    for (int with_header = 1; with_header >= 0; with_header--)
         for (size_t i = 0; ok && i < count; i++) {
-            struct plan plan;
-            struct stat status;
-            sound[i] |= round == 0 && peek_at_plan(paths[i], &plan);
-            if (sound[i] == round ||
-                (stat(paths[i], &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0))
+            if (has_header[i] != with_header || is_empty_file(file_at(files, i)))
                 continue;
             if (current)
                 *current = i;
-            ok = add_file(contents, paths[i], copy, error);
+            ok = add_file(contents, file_at(files, i), copy, error);
         }
-    free(sound);
+    free(has_header);
     return ok &&
            (has_plan(contents) || FAIL(error, EXIT_USAGE, "%s is empty: no run has saved to it yet",
-                                       count == 1 ? paths[0] : "every file"));
+                                       count == 1 ? file_at(files, 0) : "every file"));
 }

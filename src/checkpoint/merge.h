@@ -6,14 +6,13 @@
 struct merger {
     // In:
     const char *output; // what it already holds is kept
-    const char *const *inputs;
-    size_t input_count;
+    const struct file_list *inputs;
     // Polled between records. To stop the merge, it sets the error and returns false.
     bool (*keep_going)(struct error *error);
 
     // Out. It is the caller's to destroy, even after a failure; set its reporter first.
     struct contents contents;
-    uint64_t fresh, confirmed; // records in the inputs: a unit's first, and agreeing later ones
+    uint32_t units_new; // that are done now, and were not done in the output before
 };
 
 // The output appears whole, or is left as it was. A unit with two tallies keeps both, and is named

@@ -1,6 +1,7 @@
 sources += files(
   'contents.c',
   'format.c',
+  'groups.c',
   'journal.c',
   'merge.c',
   'reader.c',

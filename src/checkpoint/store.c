@@ -23,6 +23,20 @@ static bool name_is_in_use(const struct store *store, struct error *error) {
     return FAIL(error, EXIT_USAGE, "%s is in use by another running job", store->name.text);
 }
 
+// Says why the name no longer leads to what was read. The store is not used again, so it does not
+// matter that opening the file a second time drops its lock.
+static bool name_is_taken(const struct store *store, struct error *error) {
+    const int fd = open_to_read(store->name.text, error);
+    const bool in_use = fd >= 0 && checkpoint_in_use(fd);
+    if (fd >= 0)
+        close(fd);
+    return in_use ? name_is_in_use(store, error)
+                  : FAIL(error, EXIT_USAGE,
+                         "%s was changed by another job or program while this one was starting, "
+                         "and is left as it is; run this again",
+                         store->name.text);
+}
+
 // fcntl and not flock, which some cluster file systems keep within one node. Closing any other
 // descriptor of the file would drop the lock, so its owner never opens it twice. False if another
 // job has the lock.
@@ -63,7 +77,8 @@ bool store_open(struct store *store, const char *name, const struct reporter *re
     *in_use = (store->read_only ? checkpoint_in_use(store->fd) : !lock(store, store->fd)) ||
               !is_named(store->fd, name);
     if (*in_use)
-        return name_is_in_use(store, error);
+        return is_named(store->fd, name) ? name_is_in_use(store, error)
+                                         : name_is_taken(store, error);
     return fstat(store->fd, &store->seen) == 0 ||
            FAIL(error, EXIT_IO, "cannot read %s: %s", name, strerror(errno));
 }
@@ -189,10 +204,27 @@ static bool name_holds_nothing_new(const struct store *store) {
     return nothing_new;
 }
 
-struct path rescue_name(const char *name, int number) {
+static struct path rescue_name(const char *name, int number) {
     char suffix[32] = "";
-    APPEND(suffix, "-rescued-%d", number);
+    APPEND(suffix, RESCUED "%d", number);
     return name_with_suffix(name, suffix);
+}
+
+// A run that is displaced again adds a second suffix to the first.
+static bool is_rescue_of(const char *name, const void *original) {
+    const struct path marked = name_with_suffix(original, "/");
+    const size_t stem = strcspn(marked.text, "/");
+    if (strncmp(name, original, stem) != 0 || !starts_with(name + stem, RESCUED))
+        return false;
+    for (name += stem; starts_with(name, RESCUED); name += strspn(name, "0123456789"))
+        name += strlen(RESCUED);
+    return strcmp(name, marked.text + stem + 1) == 0;
+}
+
+bool list_rescued_files(const char *name, struct file_list *list, struct error *error) {
+    // A folder that is missing has none, and saving will say that it is missing.
+    return add_folder(list, folder_of(name).text, is_rescue_of, basename(name), error) ||
+           error->code == EXIT_IO;
 }
 
 static bool move_aside(struct store *store, struct error *error) {
@@ -217,7 +249,7 @@ static bool write_again(struct store *store, enum save how, struct error *error)
     const bool had_file = store->fd >= 0;
     const int cause = publish(store, name_holds_nothing_new(store));
     if (cause == EEXIST)
-        return how == SAVE_OR_YIELD ? name_is_in_use(store, error) : move_aside(store, error);
+        return how == SAVE_OR_YIELD ? name_is_taken(store, error) : move_aside(store, error);
     if (!cause && had_file)
         report(store->reporter, WARNING,
                "%s was removed or replaced during the run, and has been written again in full",

@@ -5,8 +5,7 @@
 // written to it. If not, it writes the whole block again.
 #pragma once
 
-#include "base/buffer.h"
-#include "base/error.h"
+#include "base/file_list.h"
 #include "base/files.h"
 
 #include <sys/stat.h>
@@ -30,7 +29,7 @@ bool store_open(struct store *store, const char *name, const struct reporter *re
 bool store_keep(struct store *store, off_t start, off_t end, struct error *error);
 
 enum save {
-    SAVE_OR_YIELD, // if another's file has taken the name, fail: the name is in use
+    SAVE_OR_YIELD, // if another's file has taken the name, fail with EXIT_USAGE
     SAVE_ANYWHERE, // in that case, move to the first free rescue name
     SAVE_LAST,     // the same, and compare every byte of the file first
 };
@@ -38,8 +37,11 @@ enum save {
 // A failure forgets nothing, and leaves the file as it was.
 bool store_save(struct store *store, enum save how, struct error *error);
 
-// Where a run saves once another's file has taken its name, for `number` from 1.
-struct path rescue_name(const char *name, int number);
+// Once another's file has taken its name, a run adds this and a number to it.
+#define RESCUED "-rescued-"
+
+// Adds every such file that lies beside the name, whatever its number.
+bool list_rescued_files(const char *name, struct file_list *list, struct error *error);
 
 // Some file systems report a full quota only here. `error` may be NULL.
 bool store_close(struct store *store, struct error *error);

@@ -47,8 +47,12 @@ static const struct command commands[COMMAND_TOTAL] = {
                           "sqmpi estimate -n 27 --max-time 10m\n"
                           "sqmpi estimate conflicts -n 22\n",
                           estimate_command},
-    [COMMAND_STATUS] = {"status", "FILE", "Show how far a checkpoint has come, even a live one.",
-                        "sqmpi status sqmpi-superqueen-24.ckpt.gz\n", status_command},
+    [COMMAND_STATUS] =
+        {"status", "FILE...",
+         "Show how far checkpoints have come, even live ones, and whether their plans agree.",
+         "sqmpi status sqmpi-superqueen-24.ckpt.gz\n"
+         "sqmpi status sqmpi-superqueen-24.ckpt.gz sqmpi-superqueen-24-double-check.ckpt.gz\n",
+         status_command},
     [COMMAND_MERGE] = {"merge", "-o OUT FILE...",
                        "Join checkpoints, and print the result if they cover every unit.",
                        "sqmpi merge -o all.ckpt.gz sqmpi-superqueen-24-shard-*.ckpt.gz\n",

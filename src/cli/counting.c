@@ -94,12 +94,25 @@ bool print_dry_run(struct cli *cli, const struct run_outcome *outcome, const cha
     cli->options.output = NULL; // it is for the result, which must not be lost to a question
     if (!cli->options.json)
         return emit(cli, error, "%s\n", checkpoint);
-    struct json json = {0};
+    struct json json = json_for(cli);
     describe_plan_in_json(&outcome->plan, &json);
     json_text(&json, "checkpoint", checkpoint);
     json_integer(&json, "units_done", outcome->totals.units_done);
     json_integer(&json, "units_left", units_left);
     return emit_json(cli, &json, error);
+}
+
+// It leaves `error` as it is unless it fails, since that may hold the failure of the last save.
+static bool compare_run(const struct cli *cli, struct counted *counted, struct error *error) {
+    const struct run_outcome *const outcome = &counted->outcome;
+    struct error cause;
+    const bool compared = compare_with_neighbours(cli, &counted->result, outcome->checkpoint.text,
+                                                  true, &counted->comparison, &cause);
+    if (!compared)
+        *error = cause;
+    if (!outcome->saved)
+        counted->comparison.first.name = (struct path){0};
+    return compared;
 }
 
 bool count_problem(struct cli *cli, const struct problem *problem, struct counted *counted,
@@ -124,9 +137,13 @@ bool count_problem(struct cli *cli, const struct problem *problem, struct counte
     if (!ran && (!outcome->plan.scheme.method || !is_complete(&outcome->plan, &outcome->totals) ||
                  error->code == EXIT_DISAGREEMENT))
         return false;
-    counted->has_result = make_result(&outcome->plan, &outcome->totals, isa_name(outcome->isa),
-                                      &counted->result, error);
-    if (!ran || !counted->has_result)
+    if (!make_result(&outcome->plan, &outcome->totals, isa_name(outcome->isa), &counted->result,
+                     error) ||
+        !compare_run(cli, counted, error))
+        return false;
+    counted->has_result = true;
+    if ((counted->result.agreement == PLANS_DIFFER && !withdraw_output(cli, error)) ||
+        !refuse_differing_plans(&counted->comparison, error) || !ran)
         return false;
     if (outcome->share_done == outcome->share_units)
         return true;
@@ -148,26 +165,6 @@ void describe_run_in_json(const struct cli *cli, const struct counted *counted, 
         json_text(json, "checkpoint", outcome->checkpoint.text);
 }
 
-// The first plan's default checkpoint may or may not have the method in its name.
-static bool compare_with_first_plan(const struct cli *cli, const struct result *second,
-                                    struct error *error) {
-    struct options first = {0};
-    for (int named = 0; named < 2; named++, first.method = second->plan.scheme.method) {
-        const struct path name = checkpoint_name(&first, &second->plan.problem);
-        bool compared;
-        if (!compare_with_file(second, name.text, &compared, error))
-            return false;
-        if (compared) {
-            report(cli->link->reporter, REMARK, "this confirms the first plan's result in %s",
-                   name.text);
-            return true;
-        }
-    }
-    report(cli->link->reporter, REMARK,
-           "there is no finished checkpoint of the first plan here to compare it with");
-    return true;
-}
-
 bool summarise(const struct cli *cli, const struct counted *counted, struct error *error) {
     const struct run_outcome *const outcome = &counted->outcome;
     const struct ending *const ending = &outcome->ending;
@@ -187,21 +184,19 @@ bool summarise(const struct cli *cli, const struct counted *counted, struct erro
         APPEND(line, "; saved in %s", outcome->checkpoint.text);
     if (!cli->options.quiet)
         say("%s", line);
-    const struct result *const result = &counted->result;
-    return (!result->complete || result->plan.scheme.variant == VARIANT_FIRST ||
-            compare_with_first_plan(cli, result, error)) &&
-           announce_verdict(cli, result, error);
+    if (counted->result.complete)
+        announce_agreement(cli, &counted->comparison);
+    return announce_verdict(cli, &counted->result, error);
 }
 
 static bool print_counted(struct cli *cli, const struct counted *counted, bool in_range,
                           struct error *error) {
     if (cli->options.json) {
-        struct json json = {0};
+        struct json json = json_for(cli);
         describe_run_in_json(cli, counted, &json);
         return emit_json(cli, &json, error);
     }
-    return !counted->result.complete || is_partial(&cli->options) ||
-           print_result(cli, &counted->result, in_range, error);
+    return is_partial(&cli->options) || print_result(cli, &counted->result, in_range, error);
 }
 
 bool count_range(struct cli *cli, struct range range, const struct question *question,

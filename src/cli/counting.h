@@ -2,13 +2,14 @@
 #pragma once
 
 #include "cli/names.h"
+#include "cli/neighbours.h"
 #include "cli/result.h"
 
 // One problem's run.
 struct counted {
-
     struct run_outcome outcome;
     struct result result;
+    struct comparison comparison;
     bool has_result; // complete or not; it may be there though the run failed
 };
 
@@ -33,7 +34,8 @@ void tell_how_to_resume(const struct cli *cli, const struct run_outcome *outcome
 bool print_dry_run(struct cli *cli, const struct run_outcome *outcome, const char *checkpoint,
                    uint64_t units_left, struct error *error);
 
-// Runs a problem to its end, or to a stop, which fails with EXIT_UNFINISHED. Prints no result.
+// Runs a problem to its end, or to a stop, which fails with EXIT_UNFINISHED. It also fails if a
+// finished plan beside it has another result. Prints no result.
 bool count_problem(struct cli *cli, const struct problem *problem, struct counted *counted,
                    struct error *error);
 
@@ -41,7 +43,7 @@ bool count_problem(struct cli *cli, const struct problem *problem, struct counte
 void describe_run_in_json(const struct cli *cli, const struct counted *counted, struct json *json);
 
 // Says on stderr what a finished run or shard took. Fails if its count contradicts the published
-// one, or the first plan's.
+// one.
 bool summarise(const struct cli *cli, const struct counted *counted, struct error *error);
 
 // Counts and prints each problem of the range.

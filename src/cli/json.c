@@ -7,8 +7,11 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 PRINTF_LIKE(2) static void put(struct json *json, const char *format, ...) {
+    if (json->muted)
+        return;
     if (!json->stream && !json->failed)
         json->stream = open_memstream(&json->text, &json->length);
     va_list arguments;
@@ -49,6 +52,10 @@ static void put_string(struct json *json, const char *text) {
 }
 
 static void put_key(struct json *json, const char *key) {
+    if (json->only) {
+        json->muted = strcmp(key, json->only) != 0;
+        return;
+    }
     put(json, json->stream ? ", " : "{");
     put_string(json, key);
     put(json, ": ");
@@ -56,7 +63,25 @@ static void put_key(struct json *json, const char *key) {
 
 void json_text(struct json *json, const char *key, const char *text) {
     put_key(json, key);
-    put_string(json, text);
+    if (json->only)
+        put(json, "%s", text);
+    else
+        put_string(json, text);
+}
+
+void json_texts(struct json *json, const char *key, const struct short_text *texts, size_t length) {
+    put_key(json, key);
+    put(json, "[");
+    for (size_t i = 0; i < length; i++) {
+        put(json, "%s", i ? ", " : "");
+        put_string(json, texts[i].text);
+    }
+    put(json, "]");
+}
+
+void json_null(struct json *json, const char *key) {
+    put_key(json, key);
+    put(json, "null");
 }
 
 void json_integer(struct json *json, const char *key, uint64_t value) {
@@ -88,7 +113,7 @@ void json_count(struct json *json, const char *key, u128 count) {
 
 void json_estimate(struct json *json, const char *key, double count) {
     put_key(json, key);
-    put(json, isfinite(count) ? "\"%.0f\"" : "null", count);
+    put(json, !isfinite(count) ? "null" : json->only ? "%.0f" : "\"%.0f\"", count);
 }
 
 void json_counts(struct json *json, const char *key, const u128 *counts, int length) {
@@ -119,6 +144,16 @@ void json_formation(struct json *json, const struct problem *board,
         json_integers(json, "columns", columns, rows);
 }
 
+void json_squares(struct json *json, const char *key, const uint64_t rows[MAX_N]) {
+    put_key(json, key);
+    put(json, "[");
+    const char *joint = "";
+    for (int row = 0; row < MAX_N; row++)
+        for (uint64_t left = rows[row]; left; left &= left - 1, joint = ", ")
+            put(json, "%s[%d, %d]", joint, row + 1, lowest_index(left) + 1);
+    put(json, "]");
+}
+
 void json_attacks(struct json *json, const char *key, const struct problem *board,
                   const struct formation *formation) {
     put_key(json, key);
@@ -133,16 +168,35 @@ void json_attacks(struct json *json, const char *key, const struct problem *boar
     put(json, "]");
 }
 
-void json_object(struct json *json, const char *key, struct json *inner) {
+static void put_object(struct json *json, struct json *inner) {
     char *const text = json_finish(inner);
     json->failed |= !text;
-    put_key(json, key);
     put(json, "%s", text ? text : "");
     free(text);
 }
 
+void json_object(struct json *json, const char *key, struct json *inner) {
+    put_key(json, key);
+    put_object(json, inner);
+}
+
+void json_open_array(struct json *json, const char *key) {
+    put_key(json, key);
+    put(json, "[");
+    json->in_empty_array = true;
+}
+
+void json_element(struct json *json, struct json *element) {
+    put(json, "%s", json->in_empty_array ? "" : ", ");
+    json->in_empty_array = false;
+    put_object(json, element);
+}
+
+void json_close_array(struct json *json) { put(json, "]"); }
+
 char *json_finish(struct json *json) {
-    put(json, json->stream ? "}" : "{}");
+    json->muted = false;
+    put(json, "%s", json->only ? "" : json->stream ? "}" : "{}");
     if (json->stream && fclose(json->stream) == 0 && !json->failed)
         return json->text;
     free(json->text);

@@ -35,7 +35,7 @@ static bool show_version(struct cli *cli, struct error *error) {
         return flush_stdout(error);
     }
     const struct flavour mpi = mpi_flavour();
-    struct json json = {0};
+    struct json json = json_for(cli);
     json_text(&json, "version", program_version());
     json_text(&json, "commit", program_commit());
     json_text(&json, "mpi", mpi.name);

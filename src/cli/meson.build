@@ -17,11 +17,16 @@ cli_sources = files(
   'json.c',
   'messages.c',
   'names.c',
+  'neighbours.c',
   'options.c',
   'output.c',
   'parse.c',
   'problem_input.c',
   'result.c',
+  'shard_folder.c',
+  'status/gather.c',
+  'status/json.c',
+  'status/text.c',
   'values.c',
 )
 cli = static_library('cli', cli_sources, include_directories: includes, link_with: [cluster, core])

@@ -2,15 +2,16 @@
 
 #include "checkpoint/contents.h"
 #include "checkpoint/reader.h"
+#include "cli/shard_folder.h"
+#include "method/registry.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #define SYMMETRIC "-symmetric"
+#define SHARD "-shard-"
 
 struct path checkpoint_name(const struct options *options, const struct problem *problem) {
     struct path name = {0};
@@ -24,11 +25,39 @@ struct path checkpoint_name(const struct options *options, const struct problem 
     if (options->double_check)
         APPEND(name.text, "-double-check");
     if (options->shard.count > 1)
-        APPEND(name.text, "-shard-%" PRIu32 "-of-%" PRIu32, options->shard.index,
+        APPEND(name.text, SHARD "%" PRIu32 "-of-%" PRIu32, options->shard.index,
                options->shard.count);
     APPEND(name.text, CHECKPOINT_ENDING);
     return name;
 }
+
+// Whether a word between hyphens is one that sqmpi puts in a name after the board and the piece.
+static bool is_added_word(const char *word) {
+    static const char *const words[] = {"double", "check", "shard", "of", "rescued"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (strcmp(word, words[i]) == 0)
+            return true;
+    return method_named(word) || question_named(word) || !word[strspn(word, "0123456789")];
+}
+
+bool is_default_name(const char *name, const struct problem *problem) {
+    // The symmetric search of `classes` may have its suffix last, as it does in a job.
+    struct problem board = *problem;
+    board.question = &count_question;
+    struct path start = {0}, stem = stem_of_shard_folder(name);
+    APPEND(start.text, "sqmpi-%s-", problem_stem(&board).text);
+    if (ends_with(name, CHECKPOINT_ENDING))
+        APPEND(stem.text, "%.*s", (int)(strlen(name) - strlen(CHECKPOINT_ENDING)), name);
+    APPEND(stem.text, "-");
+    if (!starts_with(stem.text, start.text))
+        return false;
+    for (char *rest = stem.text + strlen(start.text); *rest;)
+        if (!is_added_word(strsep(&rest, "-")))
+            return false;
+    return true;
+}
+
+bool is_part_name(const char *name) { return strstr(name, SHARD) || strstr(name, RESCUED); }
 
 // Whether two names differ in no more than the digits that follow a common start.
 static bool differ_in_a_number(const char *a, const char *b) {
@@ -49,25 +78,24 @@ static struct scheme scheme_in(const char *path, const struct options *options,
                : (struct scheme){0};
 }
 
-// jobs/array.sh merges NAME-shards/* into NAME.ckpt.gz or NAME, which the release began empty.
-static struct scheme scheme_of_merged_file(struct path folder, const struct options *options,
+// An array of an earlier release began its merged file empty, with the plan that its shards follow.
+static struct scheme scheme_of_merged_file(const char *folder, const struct options *options,
                                            const struct problem *problem) {
-    char *const ending = strrchr(folder.text, '-');
-    if (!ending || strcmp(ending, "-shards") != 0)
+    struct path stem = stem_of_shard_folder(folder);
+    if (!stem.text[0])
         return (struct scheme){0};
-    *ending = '\0';
     const char *const suffix = problem->question->symmetric ? SYMMETRIC : "";
     const struct scheme scheme =
-        scheme_in(name_with_suffix(folder.text, suffix).text, options, problem);
-    return scheme.method || !APPEND(folder.text, "%s%s", suffix, CHECKPOINT_ENDING)
+        scheme_in(name_with_suffix(stem.text, suffix).text, options, problem);
+    return scheme.method || !APPEND(stem.text, "%s%s", suffix, CHECKPOINT_ENDING)
                ? scheme
-               : scheme_in(folder.text, options, problem);
+               : scheme_in(stem.text, options, problem);
 }
 
 struct scheme scheme_of_other_shards(const struct options *options, const struct problem *problem,
                                      const char *checkpoint) {
     const struct path folder = folder_of(checkpoint);
-    struct scheme scheme = scheme_of_merged_file(folder, options, problem);
+    struct scheme scheme = scheme_of_merged_file(folder.text, options, problem);
     DIR *const listing = options->shard.count > 1 ? opendir(folder.text) : NULL;
     for (const struct dirent *file; listing && !scheme.method && (file = readdir(listing));) {
         struct path path = {0};
@@ -80,61 +108,25 @@ struct scheme scheme_of_other_shards(const struct options *options, const struct
     return scheme;
 }
 
-static bool add_path(struct file_list *list, const char *folder, const char *name,
-                     struct error *error) {
-    char *path;
-    if (asprintf(&path, "%s%s%s", folder, *folder ? "/" : "", name) < 0)
-        return FAIL_MEMORY(error);
-    if (!bytes_append(&list->paths, &path, sizeof path)) {
-        free(path);
-        return FAIL_MEMORY(error);
-    }
-    list->count++;
-    return true;
-}
-
-static int is_checkpoint(const struct dirent *file) {
-    const char *const ending = strstr(file->d_name, CHECKPOINT_ENDING);
-    return ending && !ending[strlen(CHECKPOINT_ENDING)] && !strstr(file->d_name, SYMMETRIC);
-}
-
-static bool add_folder(struct file_list *list, const char *folder, struct error *error) {
-    struct dirent **files;
-    const int count = scandir(folder, &files, is_checkpoint, versionsort);
-    if (count < 0)
-        return FAIL(error, EXIT_IO, "cannot read %s: %s", folder, strerror(errno));
-    bool ok = count > 0 ||
-              FAIL(error, EXIT_USAGE, "%s has no file named *%s in it", folder, CHECKPOINT_ENDING);
-    for (int i = 0; i < count; i++) {
-        ok = ok && add_path(list, folder, files[i]->d_name, error);
-        free(files[i]);
-    }
-    free(files);
-    return ok;
-}
-
-static bool is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+static bool is_checkpoint(const char *name, const void *unused) {
+    (void)unused;
+    return ends_with(name, CHECKPOINT_ENDING) && !strstr(name, SYMMETRIC);
 }
 
 bool list_checkpoints(const char *const *operands, struct file_list *list, struct error *error) {
     for (; *operands; operands++) {
-        struct path shards = name_with_suffix(*operands, "/");
-        strrchr(shards.text, '/')[0] = '\0';
-        APPEND(shards.text, "-shards");
+        const struct path shards = shard_folder_of(*operands);
         const char *const path =
             access(*operands, F_OK) != 0 && is_folder(shards.text) ? shards.text : *operands;
-        if (is_folder(path) ? !add_folder(list, path, error) : !add_path(list, "", path, error))
+        const size_t before = file_count(list);
+        if (is_folder(path) ? !add_folder(list, path, is_checkpoint, NULL, error)
+                            : !add_path(list, path, error))
             return false;
+        if (file_count(list) == before)
+            return FAIL(error, EXIT_USAGE, "%s has no file named *%s in it", path,
+                        CHECKPOINT_ENDING);
     }
     return true;
-}
-
-void free_file_list(struct file_list *list) {
-    for (size_t i = 0; i < list->count; i++)
-        free(((char **)list->paths.buffer.data)[i]);
-    buffer_free(&list->paths.buffer);
 }
 
 uint32_t name_shards(const struct ledger *ledger, uint32_t count, bool done, struct phrase *names) {

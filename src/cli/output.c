@@ -117,59 +117,18 @@ bool emit(struct cli *cli, struct error *error, const char *format, ...) {
     return printed && copied;
 }
 
-// Where the JSON value that starts at `at` ends.
-static char *end_of_value(char *at) {
-    bool in_string = false;
-    for (int depth = 0; in_string || depth > 0 || !strchr(",:}", *at); at++)
-        if (in_string && *at == '\\')
-            at++;
-        else if (*at == '"')
-            in_string = !in_string;
-        else if (!in_string)
-            depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
-    return at;
-}
-
-// Undoes what json_text does, in place. A byte that was no UTF-8 comes out as a question mark.
-static void unquote(char *string) {
-    char *to = string;
-    for (const char *from = string + 1; *from != '"'; from++) {
-        if (from[0] == '\\' && from[1] == 'u') {
-            const long code =
-                strtol((const char[]){from[2], from[3], from[4], from[5], 0}, NULL, 16);
-            *to++ = (char)(code < ' ' ? code : '?');
-            from += 5;
-        } else {
-            from += *from == '\\';
-            *to++ = *from;
-        }
-    }
-    *to = '\0';
-}
-
-// One value of an object that json_finish gave, as plain text. It writes over the object.
-static const char *value_of(char *object, const char *key) {
-    for (char *at = object; *at != '}';) {
-        char *const name = strchr(at, '"'), *const value = end_of_value(name) + strlen(": ");
-        at = end_of_value(value);
-        if (strncmp(name + 1, key, strlen(key)) != 0 ||
-            name + 1 + strlen(key) != value - strlen("\": "))
-            continue;
-        *at = '\0';
-        if (*value == '"')
-            unquote(value);
-        return value;
-    }
-    return "";
-}
-
 bool emit_json(struct cli *cli, struct json *json, struct error *error) {
     char *const text = json_finish(json);
-    const bool ok = text ? emit(cli, error, "%s\n",
-                                cli->options.show ? value_of(text, cli->options.show) : text)
-                         : FAIL_MEMORY(error);
+    const bool ok = text ? emit(cli, error, "%s\n", text) : FAIL_MEMORY(error);
     free(text);
     return ok;
+}
+
+bool withdraw_output(const struct cli *cli, struct error *error) {
+    const char *const path = cli->options.output;
+    // Only a regular file can be cut, and only that can hold an old result.
+    return !path || cli->copy || truncate(path, 0) == 0 || errno == ENOENT || errno == EINVAL ||
+           cannot_write(path, errno, error);
 }
 
 bool close_output(struct cli *cli, struct error *error) {

@@ -10,8 +10,17 @@ bool check_output(const struct cli *cli, const char *checkpoint, struct error *e
 // Writes and flushes, so that a later kill cannot take it back.
 PRINTF_LIKE(3) bool emit(struct cli *cli, struct error *error, const char *format, ...);
 
+// An empty object for emit_json. With --show, it keeps only that key's value.
+static inline struct json json_for(const struct cli *cli) {
+    return (struct json){.only = cli->options.show};
+}
+
 // Finishes the object, and emits it as a line.
 bool emit_json(struct cli *cli, struct json *json, struct error *error);
+
+// Empties the file of -o if this command has written nothing to it, since a result that an earlier
+// run left there has turned out to be in doubt.
+bool withdraw_output(const struct cli *cli, struct error *error);
 
 bool close_output(struct cli *cli, struct error *error);
 

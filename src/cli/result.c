@@ -15,36 +15,46 @@ void describe_plan_in_json(const struct plan *plan, struct json *json) {
     json_integer(json, "k", (uint64_t)problem->pieces);
     json_text(json, "piece", piece_name(problem->piece).text);
     json_text(json, "board", board_name(problem->board));
+    if (has_marked_squares(problem)) {
+        json_squares(json, "given", problem->given);
+        json_squares(json, "blocked", problem->blocked);
+    }
     json_text(json, "question", problem->question->name);
     json_text(json, "method", plan->scheme.method->name);
     json_flag(json, "double_check", plan->scheme.variant == VARIANT_SECOND);
     json_integer(json, "units_total", plan->units);
 }
 
-void describe_in_json(const struct result *result, struct json *json) {
+void describe_answer_in_json(const struct result *result, struct json *json) {
     const struct problem *const problem = &result->plan.problem;
+    const struct published published = published_count(problem);
+    json_count(json, "count", result->count);
+    json_text(json, "published",
+              !published.known                   ? "unknown"
+              : published.count == result->count ? "agrees"
+                                                 : "differs");
+    if (published.sequence)
+        json_text(json, "sequence", published.sequence);
+    if (wants_conflicts(problem))
+        describe_rows_in_json(result, json);
+    if (problem->question->symmetric)
+        json_count(json, "quarter_turn", result->answer[1]);
+}
+
+void describe_in_json(const struct result *result, struct json *json) {
     describe_plan_in_json(&result->plan, json);
     json_flag(json, "complete", result->complete);
-    if (result->complete) {
-        const struct published published = published_count(problem);
-        json_count(json, "count", result->count);
-        json_text(json, "published",
-                  !published.known                   ? "unknown"
-                  : published.count == result->count ? "agrees"
-                                                     : "differs");
-        if (published.sequence)
-            json_text(json, "sequence", published.sequence);
-    }
-    if (result->complete && wants_conflicts(problem))
-        describe_rows_in_json(result, json);
-    if (result->complete && problem->question->symmetric)
-        json_count(json, "quarter_turn", result->answer[1]);
+    if (has_answer(result))
+        describe_answer_in_json(result, json);
+    if (result->agreement == PLANS_NOT_COMPARED)
+        json_null(json, "plans_agree");
+    else
+        json_flag(json, "plans_agree", result->agreement == PLANS_AGREE);
     json_integer(json, "units_done", result->totals.units_done);
     json_integer(json, "units_confirmed", result->totals.units_confirmed);
     json_integer(json, "units_verified", result->totals.units_verified);
     json_integer(json, "units_disputed", result->totals.units_disputed);
     json_real(json, "core_seconds", result->totals.core_seconds);
-
     json_text(json, "isa", result->isa.text);
     char digest[24] = "";
     APPEND(digest, "%016" PRIx64, result->totals.digest);
@@ -65,7 +75,7 @@ static bool print_row(struct cli *cli, const struct result *result, struct error
     for (int k = 0; k <= n; k++) {
         const struct decimal entry = decimal(row_of(result, cli->options.by)[k]);
         if (cli->options.format == FORMAT_BFILE)
-            APPEND(text, "%d %s\n", n * (n + 1) / 2 + k, entry.digits);
+            APPEND(text, "%d %s\n", first_index_of_row(n) + k, entry.digits);
         else
             APPEND(text, "%s%c", entry.digits, k < n ? ' ' : '\n');
     }
@@ -74,6 +84,10 @@ static bool print_row(struct cli *cli, const struct result *result, struct error
 
 bool print_result(struct cli *cli, const struct result *result, bool in_range,
                   struct error *error) {
+    struct phrase verdict;
+    struct error contradiction;
+    if (!has_answer(result) || !judge_result(result, &verdict, &contradiction))
+        return true;
     if (wants_conflicts(&result->plan.problem))
         return print_row(cli, result, error);
     if (result->plan.problem.question->symmetric)

@@ -9,7 +9,10 @@
 // The keys that every JSON object about a plan has.
 void describe_plan_in_json(const struct plan *plan, struct json *json);
 
-// The keys that every JSON object about a count has.
+// The keys of a complete result: its count, and how that stands against the published one.
+void describe_answer_in_json(const struct result *result, struct json *json);
+
+// The keys that every JSON object about a count has, and those of its answer if it has one.
 void describe_in_json(const struct result *result, struct json *json);
 
 // The rows of all four conflict triangles.
@@ -18,7 +21,11 @@ void describe_rows_in_json(const struct result *result, struct json *json);
 // Refuses a --format that is not one for conflicts.
 bool check_row_format(const struct options *options, struct error *error);
 
-// Prints a complete result as text. `in_range` gives the form for one of many.
+// Where row n of a conflict triangle starts in its b-file.
+static inline int first_index_of_row(int n) { return n * (n + 1) / 2; }
+
+// Prints a result as text; `in_range` gives the form for one of many. It prints nothing of one that
+// is unfinished, or that another plan or the published count contradicts.
 bool print_result(struct cli *cli, const struct result *result, bool in_range, struct error *error);
 
 // Says on stderr how a result stands against what is published. A contradiction fails.

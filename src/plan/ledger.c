@@ -16,6 +16,7 @@ void ledger_destroy(struct ledger *ledger) {
     buffer_free(&ledger->tallies.buffer);
     buffer_free(&ledger->witnesses.buffer);
     tdestroy(ledger->witness_tree, free);
+    tdestroy(ledger->strike_tree, free);
     *ledger = (struct ledger){0};
 }
 
@@ -93,15 +94,25 @@ void recall_record(const struct ledger *ledger, uint32_t unit, const struct coun
     }
 }
 
+struct strike {
+    uint64_t unit, id;
+};
+
+static int by_strike(const void *a, const void *b) { return memcmp(a, b, sizeof(struct strike)); }
+
+static bool has_strike(const struct ledger *ledger, struct strike strike) {
+    return tfind(&strike, &ledger->strike_tree, by_strike);
+}
+
 bool ledger_enter(struct ledger *ledger, const struct record *record, const struct witness *witness,
                   bool *added) {
     assert(record->unit < ledger->plan.units);
-    const struct counting counting = {fingerprint(record, ledger->plan.width),
-                                      record->microseconds,
-                                      ledger->tallies.size,
-                                      witness,
-                                      ledger->latest[record->unit],
-                                      false};
+    struct counting counting = {.fingerprint = fingerprint(record, ledger->plan.width),
+                                .microseconds = record->microseconds,
+                                .tally_at = ledger->tallies.size,
+                                .witness = witness,
+                                .earlier = ledger->latest[record->unit]};
+    counting.struck_out = has_strike(ledger, (struct strike){record->unit, counting_id(&counting)});
     *added = false;
     for (const struct counting *at = counting_at(ledger, counting.earlier); at;
          at = counting_at(ledger, at->earlier))
@@ -119,13 +130,30 @@ bool ledger_enter(struct ledger *ledger, const struct record *record, const stru
     return *added = true;
 }
 
-bool ledger_strike_out(struct ledger *ledger, uint32_t unit, uint64_t id) {
+bool ledger_strike_out(struct ledger *ledger, uint32_t unit, uint64_t id, bool *added) {
     assert(unit < ledger->plan.units);
+    const struct strike strike = {unit, id};
+    *added = !has_strike(ledger, strike);
+    if (!*added)
+        return true;
+    struct strike *const kept = malloc(sizeof *kept);
+    if (kept)
+        *kept = strike;
+    if (!kept || !tsearch(kept, &ledger->strike_tree, by_strike)) {
+        free(kept);
+        return false;
+    }
     for (struct counting *at = counting_at(ledger, ledger->latest[unit]); at;
          at = counting_at(ledger, at->earlier))
-        if (counting_id(at) == id && !at->struck_out)
-            return at->struck_out = true;
-    return false;
+        at->struck_out |= counting_id(at) == id;
+    return true;
+}
+
+bool was_corrected(const struct ledger *ledger, uint32_t unit) {
+    const struct counting *at = counting_at(ledger, ledger->latest[unit]);
+    while (at && (!at->struck_out || at->witness->distrusted))
+        at = counting_at(ledger, at->earlier);
+    return at;
 }
 
 const struct counting *next_counting(const struct ledger *ledger, uint32_t unit,

@@ -37,6 +37,7 @@ struct ledger {
     struct plan plan;
     uint32_t *latest; // by unit: its last counting, from 1. NULL until the ledger is created
     struct bytes countings, tallies;
+    void *strike_tree; // every strike, since one may be read before the counting that it names
     void *witness_tree;
     struct bytes witnesses; // pointers, by number
 };
@@ -57,8 +58,12 @@ bool ledger_enter(struct ledger *ledger, const struct record *record, const stru
 // What tells a counting from every other, in any file.
 uint64_t counting_id(const struct counting *counting);
 
-// Whether that changed anything.
-bool ledger_strike_out(struct ledger *ledger, uint32_t unit, uint64_t id);
+// Strikes out a counting, which may be entered later. `added` is false if the ledger has that
+// strike already. False when memory is short.
+bool ledger_strike_out(struct ledger *ledger, uint32_t unit, uint64_t id, bool *added);
+
+// Whether the unit has had a wrong tally from a witness whose other countings still stand.
+bool was_corrected(const struct ledger *ledger, uint32_t unit);
 
 // A unit's standing countings, latest first: start with `after` NULL. NULL past the last. Entering
 // a record makes these pointers stale.

@@ -42,3 +42,21 @@ struct phrase describe_problem(const struct problem *problem) {
                blocked == 1 ? "" : "s");
     return phrase;
 }
+
+// Appends " [(1,3) is given]" for the first square of `rows` that `others` lacks, if there is one.
+static void name_own_square(struct phrase *phrase, const uint64_t rows[MAX_N],
+                            const uint64_t others[MAX_N], const char *role) {
+    int row = 0;
+    while (row < MAX_N && !(rows[row] & ~others[row]))
+        row++;
+    if (row < MAX_N)
+        APPEND(phrase->text, " [(%d,%d) is %s]", row + 1,
+               lowest_index(rows[row] & ~others[row]) + 1, role);
+}
+
+struct phrase contrast_problem(const struct problem *problem, const struct problem *other) {
+    struct phrase phrase = describe_problem(problem);
+    name_own_square(&phrase, problem->given, other->given, "given");
+    name_own_square(&phrase, problem->blocked, other->blocked, "blocked");
+    return phrase;
+}

@@ -63,3 +63,6 @@ struct phrase {
 
 // For people: "20 superqueens", "3 queens on the 8x8 torus".
 struct phrase describe_problem(const struct problem *problem);
+
+// The same, with the first given and blocked squares that another problem does not have.
+struct phrase contrast_problem(const struct problem *problem, const struct problem *other);

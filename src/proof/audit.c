@@ -35,6 +35,59 @@ static bool is_at_work(const struct audit *audit, const struct witness *site) {
     return false;
 }
 
+static struct phrase describe_witness(const struct witness *witness) {
+    struct phrase phrase = {0};
+    if (find_field(witness->text, "rank"))
+        APPEND(phrase.text, "rank %s on ", field_of(witness->text, "rank").text);
+    APPEND(phrase.text, "host %s", witness->host.text);
+    return phrase;
+}
+
+enum { ANY_RANK = -1 };
+
+// Whether an earlier run barred this witness's host, or that rank of it.
+static bool was_barred(const struct audit *audit, const struct witness *site, int rank) {
+    const struct witness *past;
+    for (size_t i = 0; (past = witness_at(audit->ledger, i)); i++) {
+        if (!past->distrusted || past->in_this_run || past->host_hash != site->host_hash)
+            continue;
+        const int past_rank = number_field(past->text, "rank", INT_MAX);
+        if (rank == ANY_RANK || past_rank == ANY_RANK || past_rank == rank)
+            return true;
+    }
+    return false;
+}
+
+// Whether a job that has only this witness's host can keep away from what was barred there.
+static bool has_clean_rank(const struct audit *audit, const struct witness *site) {
+    for (int rank = 0; audit->ranks > 1 && rank < audit->ranks; rank++)
+        if (!was_barred(audit, site, rank))
+            return true;
+    return false;
+}
+
+// A site that an earlier run barred stays barred. If the job has no other, it goes on, since the
+// machine may have been mended, and every unit is counted twice.
+static bool stays_barred(struct audit *audit, const struct witness *site, int rank) {
+    if (!was_barred(audit, site, ANY_RANK))
+        return false;
+    if (audit->one_host && !has_clean_rank(audit, site)) {
+        if (audit->unheard == audit->ranks)
+            report(audit->reporter, WARNING,
+                   "host %s miscounted in an earlier run, and this job has no other, so every unit "
+                   "is counted twice. Resume on another machine if you can",
+                   site->host.text);
+        audit->share = 1;
+        return false;
+    }
+    if (audit->one_host && !was_barred(audit, site, rank))
+        return false;
+    if (!site->in_this_run)
+        report(audit->reporter, WARNING, "%s miscounted in an earlier run, so it gets no work",
+               describe_witness(site).text);
+    return true;
+}
+
 bool audit_seat(struct audit *audit, int rank, const char *identity, struct error *error) {
     char text[sizeof((struct witness *)NULL)->text] = "";
     APPEND(text, "host=%s", as_value(field_of(identity, "host").text).text);
@@ -46,11 +99,13 @@ bool audit_seat(struct audit *audit, int rank, const char *identity, struct erro
     struct witness *const witness = ledger_witness(audit->ledger, text);
     if (!witness)
         return FAIL_MEMORY(error);
+    // The witness itself is distrusted if this is a late rank of a host that has just miscounted.
+    const bool barred = witness->distrusted || stays_barred(audit, witness, rank);
     witness->in_this_run = true;
     audit->unheard--;
-    audit->seats[rank].barred = witness->distrusted; // a late rank of a host that miscounted
-    audit->any_barred |= witness->distrusted;
-    if (!witness->distrusted) {
+    audit->seats[rank].barred = barred;
+    audit->any_barred |= barred;
+    if (!barred) {
         audit->sites += !is_at_work(audit, witness);
         audit->seats[rank].witness = witness;
     }
@@ -78,14 +133,6 @@ static bool write_down(const struct audit *audit, const struct file_entry *entry
 
 static bool want(struct audit *audit, uint32_t unit, struct error *error) {
     return bytes_append(&audit->wanted, &unit, sizeof unit) || FAIL_MEMORY(error);
-}
-
-static struct phrase describe_witness(const struct witness *witness) {
-    struct phrase phrase = {0};
-    if (find_field(witness->text, "rank"))
-        APPEND(phrase.text, "rank %s on ", field_of(witness->text, "rank").text);
-    APPEND(phrase.text, "host %s", witness->host.text);
-    return phrase;
 }
 
 static bool bar_site(struct audit *audit, const struct witness *culprit, struct error *error) {
@@ -132,7 +179,9 @@ static bool settle(struct audit *audit, uint32_t unit, struct error *error) {
         if (at->fingerprint == winner->fingerprint)
             continue;
         const struct file_entry entry = {ENTRY_STRIKE, .id = counting_id(at), .record.unit = unit};
-        ledger_strike_out(audit->ledger, unit, entry.id);
+        bool added;
+        if (!ledger_strike_out(audit->ledger, unit, entry.id, &added))
+            return FAIL_MEMORY(error);
         if (!write_down(audit, &entry, NULL, error))
             return false;
         const struct phrase culprit = describe_witness(at->witness);

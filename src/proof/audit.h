@@ -3,7 +3,8 @@
 // A *site* is what can be blamed: a host, or a rank if all the ranks share one host. A tally wins a
 // dispute once two sites have found it, one of them after the dispute began. Counting at one site
 // again proves little, since a fault may repeat itself. The losing countings are struck out. If one
-// was made in this run, its site is barred, and nothing that it counted stands.
+// was made in this run, its site is barred, and nothing that it counted stands. Later runs of
+// the same checkpoint give that site no work either.
 #pragma once
 
 #include "checkpoint/writer.h"

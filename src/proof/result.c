@@ -1,8 +1,5 @@
 #include "proof/result.h"
 
-#include "checkpoint/contents.h"
-#include "checkpoint/reader.h"
-
 // What must hold of any finished row of conflicts. Its sum is judged like any count.
 static bool check_rows(const struct result *result, struct error *error) {
     const struct problem *const problem = &result->plan.problem;
@@ -73,11 +70,12 @@ bool make_result(const struct plan *plan, const struct totals *totals, const cha
                               .complete = is_complete(plan, totals)};
     if (!result->complete)
         return true;
-    if (!final_tally(plan, totals, result->answer, error))
-        return false;
+    const bool whole = final_tally(plan, totals, result->answer, error);
     result->count = tally_count(&plan->problem, result->answer);
-    return (!wants_conflicts(&plan->problem) || check_rows(result, error)) &&
-           check_symmetry(result, error);
+    result->impossible = !whole ||
+                         (wants_conflicts(&plan->problem) && !check_rows(result, error)) ||
+                         !check_symmetry(result, error);
+    return !result->impossible;
 }
 
 bool judge_figure(const struct problem *problem, enum figure figure, u128 value,
@@ -106,26 +104,4 @@ bool judge_result(const struct result *result, struct phrase *verdict, struct er
         return judge_figure(problem, FIGURE_TOTAL, result->count, verdict, error);
     return judge_figure(problem, FIGURE_QUARTER_TURN, result->answer[1], verdict, error) &&
            judge_figure(problem, FIGURE_HALF_TURN, result->answer[0], verdict, error);
-}
-
-bool compare_with_file(const struct result *result, const char *path, bool *compared,
-                       struct error *error) {
-    struct plan plan;
-    *compared = false;
-    if (!peek_at_plan(path, &plan) || !same_problem(&plan.problem, &result->plan.problem) ||
-        same_plan(&plan, &result->plan))
-        return true;
-    struct contents contents = {0};
-    const bool read = add_file(&contents, path, NULL, error);
-    const struct totals totals = read ? ledger_totals(&contents.ledger) : (struct totals){0};
-    contents_destroy(&contents);
-    *compared = read && is_complete(&plan, &totals);
-    for (int i = 0; *compared && i < plan.width; i++)
-        if (totals.sum[i] % plan.divisor || totals.sum[i] / plan.divisor != result->answer[i])
-            return FAIL(error, EXIT_DISAGREEMENT,
-                        "the two plans DIFFER: this one finds %s where %s has %s. Trust neither; "
-                        "`sqmpi verify` on each looks for the wrong units",
-                        decimal(result->answer[i]).digits, path,
-                        decimal(totals.sum[i] / plan.divisor).digits);
-    return read;
 }

@@ -5,18 +5,28 @@
 #include "plan/ledger.h"
 #include "problem/published.h"
 
+// How a result stands against those of other plans of its problem.
+enum agreement { PLANS_NOT_COMPARED, PLANS_AGREE, PLANS_DIFFER };
+
 struct result {
     struct plan plan;
     struct totals totals;
     struct short_text isa;
     bool complete;
+    bool impossible;        // it is complete, and make_result has failed it
     u128 answer[MAX_TALLY]; // once complete
     u128 count;             // once complete: the number of placements
+    enum agreement agreement;
 };
 
 // Fails if the units are complete and cannot be right.
 bool make_result(const struct plan *plan, const struct totals *totals, const char *isa,
                  struct result *result, struct error *error);
+
+// Whether the result may be given as the answer to its problem.
+static inline bool has_answer(const struct result *result) {
+    return result->complete && !result->impossible && result->agreement != PLANS_DIFFER;
+}
 
 static inline const u128 *row_of(const struct result *result, enum statistic statistic) {
     return result->answer + (int)statistic * (result->plan.problem.n + 1);
@@ -28,8 +38,3 @@ bool judge_figure(const struct problem *problem, enum figure figure, u128 value,
 
 // The same for a complete result.
 bool judge_result(const struct result *result, struct phrase *verdict, struct error *error);
-
-// Holds a complete result against the checkpoint at a path. `compared` says whether that is a
-// complete one of the same problem by another plan. If they differ it fails.
-bool compare_with_file(const struct result *result, const char *path, bool *compared,
-                       struct error *error);

@@ -12,8 +12,8 @@ static bool accept_plan(const struct run_request *request, const struct plan *fo
     const char *const name = request->checkpoint;
     if (!same_problem(&found->problem, &request->problem))
         return FAIL(error, EXIT_USAGE, "%s belongs to another problem: it counts %s, not %s", name,
-                    describe_problem(&found->problem).text,
-                    describe_problem(&request->problem).text);
+                    contrast_problem(&found->problem, &request->problem).text,
+                    contrast_problem(&request->problem, &found->problem).text);
     if (request->plain) {
         const struct plan wanted = make_plan(&request->problem, request->inherited);
         return same_plan(found, &wanted) ||
@@ -67,19 +67,19 @@ static bool lock_checkpoint(const struct run_request *request, const struct repo
 // A run whose file was taken from it has saved beside it.
 static bool add_rescued_files(const struct run_request *request, struct contents *contents,
                               struct checkpoint *copy, struct error *error) {
-    for (int number = 1;; number++) {
-        const struct path name = rescue_name(request->checkpoint, number);
+    struct file_list rescued = {0};
+    bool ok = list_rescued_files(request->checkpoint, &rescued, error);
+    for (size_t i = 0; ok && i < file_count(&rescued); i++) {
+        const char *const name = file_at(&rescued, i);
         struct plan plan;
         struct error ignored;
-        if (access(name.text, F_OK) != 0)
-            return true;
-        const bool ours = !same_file(name.text, request->checkpoint) &&
-                          peek_at_plan(name.text, &plan) &&
+        const bool ours = !same_file(name, request->checkpoint) && peek_at_plan(name, &plan) &&
                           (has_plan(contents) ? same_plan(&plan, &contents->ledger.plan)
                                               : accept_plan(request, &plan, &ignored));
-        if (ours && !add_file(contents, name.text, copy, error))
-            return false;
+        ok = !ours || add_file(contents, name, copy, error);
     }
+    free_file_list(&rescued);
+    return ok;
 }
 
 // Another problem's file is refused before its warnings or its disputes can mislead.
@@ -88,10 +88,9 @@ static bool read_checkpoint(const struct run_request *request, struct contents *
     struct store *const store = &checkpoint->store;
     const char *const name = request->checkpoint;
     struct plan plan;
-    struct stat status;
     int format;
     if (request->dry_run)
-        return stat(name, &status) != 0 || (S_ISREG(status.st_mode) && status.st_size == 0) ||
+        return access(name, F_OK) != 0 || is_empty_file(name) ||
                ((!peek_at_plan(name, &plan) || accept_plan(request, &plan, error)) &&
                 add_file(contents, name, NULL, error));
     return lock_checkpoint(request, contents->reporter, store, error) &&

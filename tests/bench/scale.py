@@ -57,9 +57,9 @@ def efficiency(options: argparse.Namespace, folder: Path) -> None:
         )
 
 
-def invent_checkpoint(path: Path, units: int) -> None:
+def invent_checkpoint(path: Path, units: int, *options: str) -> None:
     """Random tallies and times of the size of n = 27's, saved a thousand at a time by 128 hosts."""
-    Timed(SQMPI, 27, "-q", "--max-time", "0s", "--checkpoint", path).wait()
+    Timed(SQMPI, 27, "-q", "--max-time", "0s", "--checkpoint", path, *options).wait()
     part_of = next(line for line in lines_of(path) if line.startswith("part-of"))
     draw = random.Random(0)
     witness = (
@@ -91,3 +91,11 @@ def files(_: argparse.Namespace, folder: Path) -> None:
             )
         merged = folder / f"{bits}-merged.ckpt.gz"
         print(f"  as sqmpi writes it: {merged.stat().st_size / 2**20:.1f} MiB")
+    second = folder / "second.ckpt.gz"
+    invent_checkpoint(second, 1 << 20, "--double-check")
+    usage = Timed(SQMPI, "status", folder / "20.ckpt.gz", second).wait()
+    assert "plans       agree" in usage.out
+    print(
+        f"status of both plans: {usage.wall:.2f} s ({usage.cpu:.2f} of CPU),"
+        f" {usage.mebibytes:.0f} MiB"
+    )

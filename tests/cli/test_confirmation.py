@@ -26,14 +26,6 @@ class DoubleCheck(Case):
                 self.assertEqual(first["count"], second["count"])
                 self.assertNotEqual(first["digest"], second["digest"])
 
-    def test_it_is_compared_with_the_first_plans_checkpoint(self):
-        problem = ["9", "-k", 4]  # nothing is published for it
-        name = self.out(*problem, "--dry-run").strip()
-        self.assertIn("no finished checkpoint", self.sqmpi(*problem, "--double-check")[1])
-        self.sqmpi(*problem, "--checkpoint", name)
-        self.assertIn("confirms", self.sqmpi(*problem, "--double-check")[1])
-        self.assertIn("DIFFER", self.sqmpi(*problem, "--double-check", rigged="lie", code=1)[1])
-
     def test_it_shards_merges_and_keeps_apart_from_the_first_plan(self):
         for index in range(2):
             self.sqmpi("14", "--double-check", "--shard", f"{index}/2")
@@ -79,7 +71,31 @@ class Audit(Case):
     def test_a_lone_process_that_miscounts_keeps_nothing(self):
         out, err = self.sqmpi("14", "--audit", "100%", "--checkpoint", "c", rigged="flaky", code=1)
         self.assertEqual((out, "no worker is left" in err, self.units_done("c")), ("", True, 0))
-        self.assert_counts(14, "--checkpoint", "c")
+        err = self.assert_counts(14, "--checkpoint", "c")
+        self.assertIn("miscounted in an earlier run, and this job has no other", err)
+        self.assertEqual(self.json("status", "c")["units_audited"], 64)
+
+    def distrust(self, site):
+        """Begins a count in which an earlier run has barred that site."""
+        (self.folder / "c").unlink(missing_ok=True)
+        self.sqmpi("14", "--checkpoint", "c", "--shard", "0/64")
+        self.rewrite("c", self.text_of("c") + f"distrust {site} kernel=avx2 run=00000000\n")
+
+    def test_a_later_run_gives_a_barred_rank_no_work(self):
+        for rank in range(2):
+            self.distrust(f"host={socket.gethostname()} rank={rank}")
+            options = {"rigged": "lie", "ranks": 2, "env": {"RIGGED_RANK": str(rank)}}
+            self.assert_counts(14, "--checkpoint", "c", "--audit", "0%", **options)
+            self.assertNotRegex(self.text_of("c"), f"by .* rank={rank}\n")
+
+    def test_a_later_run_on_a_barred_host_alone_catches_it_again(self):
+        self.distrust(f"host={socket.gethostname()}")
+        out, err = self.sqmpi("14", "--checkpoint", "c", rigged="flaky", code=1)
+        self.assertEqual((out, "miscounted unit" in err), ("", True))
+
+    def test_another_hosts_faults_cost_this_one_nothing(self):
+        self.distrust("host=elsewhere")
+        self.assertEqual(self.json("14", "--checkpoint", "c")["units_confirmed"], 0)
 
     def test_each_unit_says_who_counted_it(self):
         options = {"rigged": "stranger", "ranks": 2, "env": {**SLOW, "RIGGED_RANK": "1"}}

@@ -55,6 +55,16 @@ class Meddling(Case):
         )
         self.assertEqual(self.meddle(script, "1h"), RESCUED)
 
+    def test_rescued_files_are_found_whatever_their_numbers(self):
+        for index, suffix in enumerate(["-rescued-2", "-rescued-17", "-rescued-2-rescued-1"]):
+            self.sqmpi("14", "--shard", f"{index}/3", "--checkpoint", f"c{suffix}.ckpt.gz")
+        for other in ("c-rescued-old.ckpt.gz", "cc-rescued-1.ckpt.gz"):
+            self.sqmpi("14", "--checkpoint", other, rigged="lie", code=1)
+        self.assertEqual(
+            self.out("14", "--checkpoint", NAME, "--dry-run", "--show", "units_left"), "0\n"
+        )
+        self.assert_counts(14, "--checkpoint", NAME)
+
 
 class TwoJobs(Case):
     def test_both_save_though_they_share_a_default_name(self):

@@ -176,7 +176,29 @@ START_TEST(edited_checkpoints_load_within_bounds_or_are_refused) {
 }
 END_TEST
 
+START_TEST(a_file_that_changes_during_start_up_is_not_said_to_be_in_use) {
+    struct saved saved;
+    make_checkpoint(&saved, 12);
+    char path[] = "checkpoint-XXXXXX";
+    const int fd = mkstemp(path);
+    ck_assert(fd >= 0 && write(fd, saved.bytes, saved.size) == (ssize_t)saved.size);
+    struct checkpoint checkpoint = {0};
+    struct contents contents = {0};
+    struct error error;
+    bool in_use;
+    ck_assert(store_open(&checkpoint.store, path, NULL, &in_use, &error) &&
+              load_own_file(&contents, &checkpoint, &error));
+    ck_assert(write(fd, "more", 4) == 4);
+    ck_assert(!checkpoint_save(&checkpoint, SAVE_OR_YIELD, &error) && error.code == EXIT_USAGE);
+    ck_assert_ptr_nonnull(strstr(error.message, "was changed by another job or program"));
+    ck_assert(lseek(fd, 0, SEEK_END) == (off_t)saved.size + 4);
+    contents_destroy(&contents);
+    ck_assert(checkpoint_close(&checkpoint, &error) && close(fd) == 0 && unlink(path) == 0);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_file_that_changes_during_start_up_is_not_said_to_be_in_use);
     tcase_add_test(tests, edited_checkpoints_load_within_bounds_or_are_refused);
     tcase_add_test(tests, a_cut_loses_only_the_torn_save);
     tcase_add_test(tests, a_flipped_bit_loses_at_most_one_save);

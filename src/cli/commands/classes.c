@@ -22,9 +22,11 @@ static bool print_json(struct cli *cli, const struct classification *found, stru
     const struct result *const symmetric = &found->counted[1].result;
     struct counted both = found->counted[!found->wanted[0]];
     both.result.complete = found->complete;
+    if (symmetric->agreement == PLANS_DIFFER)
+        both.result.agreement = PLANS_DIFFER;
     if (found->wanted[0])
         both.result.totals.core_seconds += symmetric->totals.core_seconds;
-    struct json json = {0};
+    struct json json = json_for(cli);
     describe_run_in_json(cli, &both, &json);
     json_integer(&json, "symmetric_units_done", symmetric->totals.units_done);
     json_integer(&json, "symmetric_units_total", symmetric->plan.units);
@@ -81,7 +83,7 @@ static bool classify(struct cli *cli, int n, bool in_range, struct error *error)
             continue;
         ran = ran && count_problem(cli, &problems[i], counted, error) &&
               (options->dry_run || summarise(cli, counted, error));
-        found.complete &= counted->has_result && counted->result.complete;
+        found.complete &= counted->has_result && has_answer(&counted->result);
         units_left += counted->outcome.share_units - counted->outcome.share_done;
     }
     const struct counted *const first = &found.counted[!found.wanted[0]];

@@ -9,7 +9,7 @@ static bool print_row_0(struct cli *cli, struct error *error) {
         return false;
     if (!cli->options.json)
         return print_result(cli, &empty, true, error);
-    struct json json = {0};
+    struct json json = json_for(cli);
     json_integer(&json, "n", 0);
     json_flag(&json, "complete", true);
     json_count(&json, "count", 0);

@@ -46,7 +46,7 @@ static void forecast(struct estimate *estimate, const struct options *options) {
 static bool print_json(struct cli *cli, const struct estimate *estimate, struct error *error) {
     const struct plan *const plan = &estimate->job.plan;
     const struct trial *const trial = &estimate->trial;
-    struct json json = {0};
+    struct json json = json_for(cli);
     describe_plan_in_json(plan, &json);
     json_flag(&json, "verify", estimate->job.plain);
     json_flag(&json, "lower_bound", trial->cut_short);

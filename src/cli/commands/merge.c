@@ -1,6 +1,7 @@
 // sqmpi merge
 #include "checkpoint/merge.h"
 #include "cli/names.h"
+#include "cli/neighbours.h"
 #include "cli/result.h"
 #include "run/signals.h"
 
@@ -27,11 +28,11 @@ static void name_missing(const struct merger *merger) {
 
 static bool print_json(struct cli *cli, const struct merger *merger, const struct result *result,
                        struct error *error) {
-    struct json json = {0};
+    struct json json = json_for(cli);
     describe_in_json(result, &json);
     json_text(&json, "checkpoint", merger->output);
-    json_integer(&json, "new", merger->fresh);
-    json_integer(&json, "confirmed", merger->confirmed);
+    json_integer(&json, "new", merger->units_new);
+    json_integer(&json, "confirmed", result->totals.units_confirmed);
     json_integer(&json, "conflicting", result->totals.units_disputed);
     json_integer(&json, "missing", result->plan.units - result->totals.units_done);
     return emit_json(cli, &json, error);
@@ -42,20 +43,26 @@ static bool tell_outcome(struct cli *cli, const struct merger *merger, struct er
     const struct totals totals = ledger_totals(ledger);
     const uint32_t missing = ledger->plan.units - totals.units_done;
     if (!cli->options.quiet || missing)
-        say("%s: %" PRIu64 " units new, %" PRIu64 " confirmed, %" PRIu32 " conflicting, %" PRIu32
+        say("%s: %" PRIu32 " units new, %" PRIu32 " confirmed, %" PRIu32 " conflicting, %" PRIu32
             " of %" PRIu32 " missing; saved in %s",
-            describe_problem(&ledger->plan.problem).text, merger->fresh, merger->confirmed,
+            describe_problem(&ledger->plan.problem).text, merger->units_new, totals.units_confirmed,
             totals.units_disputed, missing, ledger->plan.units, merger->output);
     if (missing > totals.units_disputed)
         name_missing(merger);
     struct result result;
+    struct comparison comparison;
     if (!make_result(&ledger->plan, &totals, field_of(merger->contents.last_run, "isa").text,
                      &result, error) ||
+        !compare_with_neighbours(cli, &result, merger->output, false, &comparison, error) ||
         (cli->options.json ? !print_json(cli, merger, &result, error)
-                           : !missing && !print_result(cli, &result, false, error)) ||
-        !refuse_disputes(&totals, merger->output, error))
+                           : !print_result(cli, &result, false, error)) ||
+        !refuse_disputes(&totals, merger->output, error) ||
+        !refuse_differing_plans(&comparison, error))
         return false;
-    return missing ? FAIL_SILENTLY(error, EXIT_UNFINISHED) : announce_verdict(cli, &result, error);
+    if (missing)
+        return FAIL_SILENTLY(error, EXIT_UNFINISHED);
+    announce_agreement(cli, &comparison);
+    return announce_verdict(cli, &result, error);
 }
 
 bool merge_command(struct cli *cli, struct error *error) {
@@ -67,8 +74,7 @@ bool merge_command(struct cli *cli, struct error *error) {
     bool ok = check_row_format(options, error) && stop_on_signals(error) &&
               list_checkpoints(options->operands, &inputs, error);
     struct merger merger = {.output = options->output,
-                            .inputs = inputs.paths.buffer.data,
-                            .input_count = inputs.count,
+                            .inputs = &inputs,
                             .keep_going = no_stop_signal,
                             .contents.reporter = cli->link->reporter};
     options->output = NULL; // here -o is the checkpoint, and gets no copy of the result

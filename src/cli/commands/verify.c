@@ -93,7 +93,7 @@ static bool compare_units(struct cli *cli, struct verification *job, struct erro
 }
 
 static bool print_json(struct cli *cli, const struct verification *job, struct error *error) {
-    struct json json = {0};
+    struct json json = json_for(cli);
     describe_plan_in_json(&job->original.ledger.plan, &json);
     json_integer(&json, "units_done", job->totals.units_done);
     json_integer(&json, "seed", job->selection.seed);
@@ -164,6 +164,22 @@ static bool recompute(struct cli *cli, struct verification *job, struct error *e
     return FAIL_SILENTLY(error, EXIT_UNFINISHED);
 }
 
+// Verifying is one way to find out which plan is wrong, and gives no count, so it goes on.
+static bool warn_of_other_plans(const struct cli *cli, const struct verification *job,
+                                struct error *error) {
+    struct result result = {.plan = job->original.ledger.plan, .totals = job->totals};
+    struct comparison comparison;
+    if (cli->options.dry_run)
+        return true;
+    if (!compare_with_neighbours(cli, &result, job->path, false, &comparison, error))
+        return false;
+    if (result.agreement == PLANS_DIFFER)
+        report(cli->link->reporter, WARNING,
+               "the plans DIFFER: %s has another result than %s, whatever this finds",
+               comparison.other.name.text, job->path);
+    return true;
+}
+
 bool verify_command(struct cli *cli, struct error *error) {
     const struct options *const options = &cli->options;
     if (options->operand_count != 1)
@@ -176,10 +192,11 @@ bool verify_command(struct cli *cli, struct error *error) {
         return FAIL(error, EXIT_USAGE,
                     "verify never writes %s; give --checkpoint another name, and merge it in later",
                     job.path);
-    const bool ok =
-        check_output(cli, job.path, error) && check_output(cli, options->checkpoint, error) &&
-        add_file(&job.original, job.path, NULL, error) && choose_units(options, &job, error) &&
-        stop_on_signals(error) && recompute(cli, &job, error);
+    const bool ok = check_output(cli, job.path, error) &&
+                    check_output(cli, options->checkpoint, error) &&
+                    add_file(&job.original, job.path, NULL, error) &&
+                    choose_units(options, &job, error) && warn_of_other_plans(cli, &job, error) &&
+                    stop_on_signals(error) && recompute(cli, &job, error);
     contents_destroy(&job.original);
     ledger_destroy(&job.recomputed);
     buffer_free(&job.units.buffer);
