@@ -94,6 +94,28 @@ supervise() {
     wait "$child"
 }
 
+# withdraw_results CHECKPOINT: a plan that finished earlier has left its result beside its checkpoint.
+# If this one differs from it, that is no answer either, so it is renamed.
+withdraw_results() {
+    local result suffix own=${1%.ckpt.gz}
+    for result in "$own.result" "$(dirname -- "$1")"/sqmpi-*.result sqmpi-*.result; do
+        for suffix in '' -symmetric; do
+            [[ -e $result && $("$sqmpi" status --show plans_agree -- "$own$suffix${1#"$own"}" \
+                "${result%.result}$suffix.ckpt.gz" 2>/dev/null) == false ]] || continue
+            echo "The plans differ, so $result is renamed to $result.withdrawn." >&2
+            mv -f -- "$result" "$result.withdrawn"
+        done
+    done
+}
+
+# withdraw_on_disagreement CHECKPOINT COMMAND...: runs the command, and passes on its exit code.
+withdraw_on_disagreement() {
+    "${@:2}"
+    local code=$?
+    [ "$code" -ne 1 ] || withdraw_results "$1"
+    return "$code"
+}
+
 # run_and_judge CHECKPOINT SQMPI_ARGUMENT...: runs the program under `launcher`.
 # It calls `requeue` if the run was stopped, or lost a rank or node, and has made progress; so a job
 # that cannot work ends. A launcher may hide the exit code, so the checkpoint has the last word.
@@ -105,15 +127,18 @@ run_and_judge() {
     code=$?
     left=$(ask units_left "$@") || return
 
-    if [ "$left" = 0 ] && [ "$code" -eq 0 ]; then
-        return 0
-    elif "$sqmpi" status -- "$checkpoint" >/dev/null 2>&1; [ $? -eq 1 ]; then
-        echo "Not requeueing: \`sqmpi status\` finds a wrong count in $checkpoint." >&2
+    # This is asked even after success, since another plan may have finished at the same moment.
+    if "$sqmpi" status -- "$checkpoint" >/dev/null 2>&1; [ $? -eq 1 ]; then
+        echo "Not requeueing: \`sqmpi status\` finds a wrong count in $checkpoint, or in" \
+            "another plan beside it." >&2
+        withdraw_results "$checkpoint"
         return 1
+    elif [ "$left" = 0 ] && [ "$code" -eq 0 ]; then
+        return 0
     elif [ "$left" = 0 ]; then
         # Rank 0 may have died before it wrote the result, and 1 may be any launcher's failure.
         echo "Every unit is saved in $checkpoint, so it is read again for the result." >&2
-        "$sqmpi" "$@" </dev/null
+        withdraw_on_disagreement "$checkpoint" "$sqmpi" "$@" </dev/null
         return
     elif [ -n "$terminated" ]; then
         # Cancelled or preempted. A scheduler requeues a preempted job by itself.

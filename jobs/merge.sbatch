@@ -15,7 +15,7 @@ checkpoint=$2 stem=${2%.ckpt.gz}
 # merge_into OUT FILE...: missing units are no failure yet, since a verify may want only some.
 merge_into() {
     [ $# -gt 1 ] || return 0
-    "$sqmpi" merge -o "$1" -- "${@:2}" >/dev/null
+    withdraw_on_disagreement "$checkpoint" "$sqmpi" merge -o "$1" -- "${@:2}" >/dev/null
     local code=$?
     return $((code == 75 ? 0 : code))
 }
@@ -32,4 +32,4 @@ if [ "$left" != 0 ]; then
     exit 75
 fi
 # The finished checkpoint prints the result in the form that was asked for.
-"$sqmpi" "$@"
+withdraw_on_disagreement "$checkpoint" "$sqmpi" "$@"
