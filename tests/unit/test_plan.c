@@ -144,7 +144,9 @@ START_TEST(the_ledger_counts_a_unit_once) {
     for (int bit = 0; bit < 128; bit++) {
         const struct record altered = {.unit = 3, .tally = {record.tally[0] ^ (u128)1 << bit}};
         ck_assert(enter(&ledger, &altered, "host=a") && standing_of(&ledger, 3).disputed);
-        ck_assert(ledger_strike_out(&ledger, 3, counting_id(next_counting(&ledger, 3, NULL))));
+        bool added;
+        const uint64_t id = counting_id(next_counting(&ledger, 3, NULL));
+        ck_assert(ledger_strike_out(&ledger, 3, id, &added) && added);
         ck_assert(!enter(&ledger, &altered, "host=a") && ledger_has(&ledger, 3));
     }
     u128 answer[MAX_TALLY];
