@@ -168,7 +168,7 @@ void announce_agreement(const struct cli *cli, const struct comparison *comparis
     } else if (is_second && other->plan.scheme.variant == VARIANT_FIRST) {
         report(reporter, REMARK, "this confirms the first plan's result in %s", name_of(other));
     } else {
-        report(reporter, REMARK, "this agrees with the result of %s in %s",
-               describe_scheme(other->plan.scheme).text, name_of(other));
+        report(reporter, REMARK, "this agrees with the result in %s, by %s", name_of(other),
+               describe_scheme(other->plan.scheme).text);
     }
 }

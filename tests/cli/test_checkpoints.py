@@ -1,6 +1,7 @@
 """Saving, stopping and resuming."""
 
 import gzip
+import json
 import os
 import re
 import shlex
@@ -8,10 +9,10 @@ import signal
 import subprocess
 import time
 
-from harness import ENVIRONMENT, SANITIZED, Case, available_isas, kill_tree
+from harness import ENVIRONMENT, SANITIZED, Case, available_isas, held_after, kill_tree
 
 LONG = ["-n", 22, "--threads", 1, "--checkpoint", "c", "--save-every", "0.05s"]
-DEFAULT = "sqmpi-superqueen-21.ckpt.gz"
+DEFAULT = "sqmpi-superqueen-16.ckpt.gz"
 
 # Root may write anywhere, unless it gives that right up.
 UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
@@ -21,17 +22,17 @@ class Stopping(Case):
     def test_signals_save_and_stop(self):
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGUSR1):
             before = self.units_done("c")
-            process = self.start(*LONG)
+            process = self.start(*LONG, **held_after(8))
             self.await_progress("c", before)
             process.send_signal(number)
             process.send_signal(number)
-            out, err = self.finish(process, 75, seconds=20)
+            out, err = self.finish(process, 75)
             self.assertEqual(out, "")
             self.assertIn(f"stopped by {number.name} with {self.units_done('c')} of", err)
 
     def test_a_stop_does_not_wait_for_a_long_unit(self):
         arguments = ["-n", 26, "--method", "backtrack", "--max-time", "0.3s", "--no-checkpoint"]
-        self.assertIn("not saved", self.finish(self.start(*arguments), 75, seconds=20)[1])
+        self.assertIn("not saved", self.finish(self.start(*arguments), 75)[1])
 
     def test_the_printed_command_resumes(self):
         name = "it's $(a) `b`; c.gz"
@@ -44,23 +45,19 @@ class Stopping(Case):
         )
         self.assertEqual((done.stdout, list(self.files())), (b"202900\n", [name]))
 
-    def stopped_beyond(self, units):
-        """Runs for as long as this machine needs to get further, which no one time would suit."""
-        for seconds in (0.5, 1, 2, 4, 8, 16):
-            result = self.json("21", "--threads", 1, "--max-time", f"{seconds}s", code=75)
-            if result["units_done"] > units:
-                return result
-        self.fail(f"no run got beyond {units} units")
+    def stopped_after(self, units):
+        return json.loads(self.stop_after(units, "16", "--json")[0])
 
     def test_the_default_checkpoint_resumes(self):
-        first = self.stopped_beyond(0)
+        first = self.stopped_after(5)
         self.assertEqual((first["complete"], "count" in first), (False, False))
         self.assertEqual(self.units_done(DEFAULT), first["units_done"])
-        second = self.stopped_beyond(first["units_done"])
+        second = self.stopped_after(7)
+        self.assertEqual((first["units_done"], second["units_done"]), (5, 12))
         self.assertEqual(self.text_of(DEFAULT).count("\nunit "), second["units_done"])
         before = self.files()
         self.assertEqual(
-            self.json("21", "--no-checkpoint", "--max-time", "0s", code=75)["units_done"], 0
+            self.json("16", "--no-checkpoint", "--max-time", "0s", code=75)["units_done"], 0
         )
         self.assertEqual(self.files(), before)
 
@@ -82,8 +79,8 @@ class Stopping(Case):
         self.assert_counts(n, "--checkpoint", "c")
 
     def test_status_reads_a_live_checkpoint_that_others_may_not_use(self):
-        process = self.start(*LONG)
-        self.await_progress("c", 5)
+        process = self.start(*LONG, **held_after(24))
+        self.await_progress("c", 23)
         status = self.json("status", "c")
         self.assertTrue(status["running"])
         self.assertAlmostEqual(int(status["projected_count"]) / 34092182276, 1, delta=0.5)
@@ -183,7 +180,10 @@ class Files(Case):
 
     def test_a_failed_write_keeps_what_was_saved(self):
         arguments = ["18", "--checkpoint", "c", "--save-every", "10ms", "--threads", 1]
-        out, err = self.sqmpi(*arguments, prefix=["prlimit", "--fsize=1200"], code=74)
+        process = self.start(*arguments, prefix=["prlimit", "--fsize=1200"], **held_after(2))
+        self.await_progress("c")
+        self.release()
+        out, err = self.finish(process, 74)
         self.assertEqual(out, "")
         self.assertIn("File too large", err)
         self.assertIn("\nunit ", self.text_of("c"))

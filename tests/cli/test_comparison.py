@@ -6,7 +6,7 @@ import re
 import shutil
 import socket
 
-from harness import Case, published
+from harness import TESTS, Case, published
 
 PROBLEM = ["9", "-k", 4]  # nothing is published for it
 FIRST, SECOND = "sqmpi-superqueen-9-k4.ckpt.gz", "sqmpi-superqueen-9-k4-double-check.ckpt.gz"
@@ -123,10 +123,23 @@ class Differing(Plans):
 class Agreeing(Plans):
     def test_whichever_finishes_last_says_so(self):
         self.assertIn("no finished checkpoint", self.sqmpi(*RUNS[SECOND])[1])
-        self.assertIn(f"second plan in {SECOND}", self.sqmpi(*RUNS[FIRST])[1])
+        self.assertIn(f"agrees with the result in {SECOND}", self.sqmpi(*RUNS[FIRST])[1])
         self.assertIn(f"confirms the first plan's result in {FIRST}", self.sqmpi(*RUNS[SECOND])[1])
         for command in (RUNS[FIRST], ["status", SECOND], ["merge", "-o", "m", FIRST]):
             self.assertIs(self.json(*command)["plans_agree"], True)
+
+    def test_a_second_plan_that_may_repeat_the_first_says_what_it_is_worth(self):
+        first, second = (f"sqmpi-superqueen-13{end}.ckpt.gz" for end in ("", "-double-check"))
+        old = TESTS / "fixtures" / "checkpoints" / "f2p1s-backtrack-plain.ckpt.gz"
+        shutil.copy(old, self.folder / second)
+        worth = "worth no more than a second run of the first plan"
+        self.assertIn(worth, self.sqmpi("13", "--double-check")[1])
+        self.sqmpi("13", "--method", "backtrack", "--checkpoint", first)
+        err = self.sqmpi("13", "--double-check")[1]
+        self.assertEqual((worth in err, "confirms" in err), (True, False))
+        self.assertRegex(self.out("status", first, second), f"\nplans  .* agree, but .*{worth}")
+        self.sqmpi("13", "--checkpoint", first.replace(".ckpt", "-halves.ckpt"))
+        self.assertIn("confirms", self.sqmpi("13", "--double-check")[1])
 
     def test_an_unfinished_plan_or_another_problem_is_not_compared(self):
         self.sqmpi(*RUNS[FIRST], "--shard", "0/2", rigged="lie")

@@ -5,7 +5,7 @@ import socket
 
 from harness import Case, published
 
-SLOW = {"RIGGED_SECONDS": "0.01"}
+SLOW = {"RIGGED_SECONDS": "0.01", "RIGGED_TOGETHER": "1"}
 
 
 class DoubleCheck(Case):
@@ -126,7 +126,7 @@ class Totals(Case):
             self.assert_refused("symmetry demands", *problem, "--checkpoint", index, code=1)
 
     def test_an_odd_count_of_27_superqueens(self):
-        self.sqmpi("27", "--checkpoint", "c", "--max-time", "0s", code=75)
+        self.sqmpi("27", "--threads", 1, "--checkpoint", "c", "--max-time", "0s", code=75)
         units = "".join(f"unit {unit} {unit == 5:d} 0.000000\n" for unit in range(1 << 20))
         self.rewrite("c", self.text_of("c") + units)
         self.assert_refused("symmetry demands", "27", "--checkpoint", "c", code=1)

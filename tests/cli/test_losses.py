@@ -5,10 +5,9 @@ import os
 import re
 import signal
 import subprocess
-import time
 import zlib
 
-from harness import SANITIZED, Case, wait_until
+from harness import SANITIZED, Case, held_after, wait_until
 
 SLOW = {"rigged": "slow", "env": {"RIGGED_SECONDS": "0.03"}}
 RUN = ["16", "--threads", 1, "--save-every", "0.05s"]
@@ -18,12 +17,16 @@ NAME, RESCUED = "c.ckpt.gz", "c-rescued-1.ckpt.gz"
 class Meddling(Case):
     def meddle(self, script, saves="0.05s"):
         """Runs the script in mid-run, and gives the file that is then said to hold the work."""
-        process = self.start(*RUN, "--checkpoint", NAME, "--save-every", saves, "--json", **SLOW)
-        wait_until((self.folder / NAME).exists, "the checkpoint")
-        time.sleep(0.3)
+        self.forget_holds()
+        saving = ["--checkpoint", NAME, "--save-every", saves]
+        process = self.start(*RUN, *saving, "--json", **held_after(10))
+        self.await_held()
+        if saves != "1h":
+            self.await_progress(NAME, 9)
         process.send_signal(signal.SIGSTOP)
         subprocess.run(["sh", "-ec", script, "sh", NAME], cwd=self.folder, check=True)
         process.send_signal(signal.SIGCONT)
+        self.release()
         err = self.finish(process)[1]
         saved = re.search(r"; saved in (.*)", err)[1]
         self.assertEqual(self.json("status", saved)["count"], "202900")
@@ -77,13 +80,14 @@ class TwoJobs(Case):
         self.assertIn(0, [job.returncode for job in jobs])
 
     def test_nothing_is_lost_where_locks_do_not_reach(self):
-        unlocked = {**SLOW, "rigged": "unlocked"}
+        unlocked = held_after(4, "unlocked", **SLOW["env"])
         first = self.start(*RUN, "--checkpoint", NAME, "--shard", "0/2", **unlocked)
         wait_until((self.folder / NAME).exists, "the checkpoint")
         first.send_signal(signal.SIGSTOP)
         second = self.start(*RUN, "--checkpoint", NAME, "--shard", "1/2", **unlocked)
         wait_until(lambda: b"shard=1/2" in self.sound_text(), "the second job")
         first.send_signal(signal.SIGCONT)
+        self.release()
         self.assertIn("another job", self.finish(first)[1] + self.finish(second)[1])
         self.assert_counts(16, "--checkpoint", NAME, rigged="stall")
 
@@ -128,7 +132,7 @@ class OddFiles(Case):
         process = self.start("10", "-o", "pipe")
         self.assertEqual(process.stdout.readline(), b"4\n")
         process.terminate()
-        self.assertIn("stopped by SIGTERM", self.finish(process, 75, seconds=20)[1])
+        self.assertIn("stopped by SIGTERM", self.finish(process, 75)[1])
         process = self.start("10", "-o", "pipe")
         self.assertEqual((self.folder / "pipe").read_text(), "4\n")
         self.finish(process)

@@ -100,7 +100,9 @@ class Merge(Files):
             before = self.files()
             merged = self.json("merge", "-o", f"m{trial}", *names)
             self.assertEqual((merged["count"], merged["digest"]), ("5180", whole["digest"]))
-            self.assertEqual(merged["confirmed"], len(units) - merged["new"])
+            files = [set(re.findall(r"(?m)^unit (\d+)", self.text_of(name))) for name in set(names)]
+            twice = [unit for unit in set(units) if sum(str(unit) in file for file in files) > 1]
+            self.assertEqual(merged["confirmed"], len(twice))
             self.assertEqual((merged["new"], merged["missing"]), (whole["units_total"], 0))
             self.assertEqual(self.files(), {**before, f"m{trial}": self.files()[f"m{trial}"]})
 
@@ -110,7 +112,7 @@ class Merge(Files):
         (self.folder / "empty").touch()
         out, err = self.sqmpi("merge", "-o", "m", "a", "empty", "b", "a", code=75)
         self.assertEqual(out, "")
-        self.assertIn("32 units new, 16 confirmed, 0 conflicting, 32 of 64 missing", err)
+        self.assertIn("32 units new, 0 confirmed, 0 conflicting, 32 of 64 missing", err)
         self.assertIn("of 4 shards, these are unfinished: 1, 2", err)
         self.assertIn("resuming m: 32 of 64", self.assert_counts(14, "--checkpoint", "m"))
         # The output now holds more than the inputs, and loses none of it.

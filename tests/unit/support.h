@@ -8,9 +8,6 @@
 
 void add_tests(TCase *tests);
 
-// For plans that have only one version.
-#define newest_scheme(method, variant) ((struct scheme){method, 1, variant})
-
 // The sanitizers make kernels eight times slower, so they take a sample of a long loop, with its
 // last and largest step.
 #ifdef __SANITIZE_ADDRESS__

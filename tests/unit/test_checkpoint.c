@@ -27,7 +27,7 @@ static void make_checkpoint(struct saved *saved, int n) {
     ck_assert(fd >= 0 && close(fd) == 0);
     const struct problem problem = usual_problem(n, SUPERQUEEN);
     const struct plan plan =
-        make_plan(&problem, newest_scheme(method_named("halves"), VARIANT_FIRST));
+        make_plan(&problem, current_scheme(method_named("halves"), &problem, VARIANT_FIRST));
     const struct witness witnesses[] = {{"host=a", .number = 0}, {"host=b", .number = 1}};
     struct checkpoint checkpoint = {0};
     struct error error;

@@ -32,8 +32,8 @@ START_TEST(every_part_of_a_problem_is_in_its_identity) {
         ck_assert(!strcmp(problem_stem(&problem).text, problem_stem(&another).text) ==
                   (other == _i));
     }
-    const struct job sent = {
-        .plan = make_plan(&problem, newest_scheme(fastest_method(&problem), VARIANT_FIRST))};
+    const struct job sent = {.plan = make_plan(&problem, current_scheme(fastest_method(&problem),
+                                                                        &problem, VARIANT_FIRST))};
     struct message message;
     struct job received;
     struct error error;
@@ -57,7 +57,8 @@ START_TEST(a_method_objects_to_marked_squares_or_counts_them_rightly) {
     for (int m = 0; method_at(m); m++) {
         if (!can_answer(method_at(m), &problem))
             continue;
-        const struct plan plan = make_plan(&problem, newest_scheme(method_at(m), VARIANT_FIRST));
+        const struct plan plan =
+            make_plan(&problem, current_scheme(method_at(m), &problem, VARIANT_FIRST));
         const struct counter *const tuned = method_at(m)->tuned;
         void *const state = tuned->create(
             &(struct counter_setup){&problem, &never, plan.scheme, available_kernel(0), false});
