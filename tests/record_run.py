@@ -55,10 +55,10 @@ class RecordRun(Case):
                 self.assertTrue((self.folder / "report.txt").read_text().endswith(ending))
 
     def plant_fault(self, name):
-        """Adds 8 to every counting of a unit that was not verified, if there is such a one."""
+        """Leaves a unit with only its first counting, which gains 8."""
         text = self.text_of(name)
-        units = re.findall(r"(?m)^unit (\d+) ", text)
-        unit = self.random.choice([unit for unit in units if units.count(unit) <= 2])
-        pattern = rf"(?m)^(unit {unit} )(\d+)"
-        self.rewrite(name, re.sub(pattern, lambda m: f"{m[1]}{int(m[2]) + 8}", text))
+        unit = self.random.choice(re.findall(r"(?m)^unit (\d+) ", text))
+        line = re.search(rf"(?m)^unit {unit} (\d+)(.*\n)", text)
+        rest = re.sub(rf"(?m)^unit {unit} .*\n", "", text[line.end() :])
+        self.rewrite(name, f"{text[: line.start(1)]}{int(line[1]) + 8}{line[2]}{rest}")
         return unit

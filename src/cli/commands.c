@@ -51,7 +51,7 @@ static const struct command commands[COMMAND_TOTAL] = {
         {"status", "FILE...",
          "Show how far checkpoints have come, even live ones, and whether their plans agree.",
          "sqmpi status sqmpi-superqueen-24.ckpt.gz\n"
-         "sqmpi status sqmpi-superqueen-24.ckpt.gz sqmpi-superqueen-24-double-check.ckpt.gz\n",
+         "sqmpi status first.ckpt.gz second.ckpt.gz >report.txt\n",
          status_command},
     [COMMAND_MERGE] = {"merge", "-o OUT FILE...",
                        "Join checkpoints, and print the result if they cover every unit.",

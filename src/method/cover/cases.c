@@ -7,15 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TIE_PATTERNS = 8 };
-
-uint64_t most_roots(const struct problem *problem) {
-    const enum symmetry symmetry = symmetry_of(problem);
-    return (uint64_t)(symmetry == SYMMETRY_AFFINE ? most_classes(problem->n)
-                      : symmetry == SYMMETRY_RING ? problem->n / 2 * TIE_PATTERNS
-                                                  : 1);
-}
-
 // These only guess what a root costs, to keep cases alike. Each share is under 2^50.
 static void share_among_classes(const struct triples *triples, uint64_t *shares) {
     const uint64_t usual_size = 6 * (uint64_t)triples->maps;

@@ -36,8 +36,15 @@ struct cases {
 struct cases *new_cases(const struct problem *problem, struct scheme scheme);
 void free_cases(struct cases *cases);
 
+enum { TIE_PATTERNS = 8 };
+
 // The fewest cases that new_cases can deal out.
-uint64_t most_roots(const struct problem *problem);
+static inline uint64_t most_roots(const struct problem *problem) {
+    const enum symmetry symmetry = symmetry_of(problem);
+    return (uint64_t)(symmetry == SYMMETRY_AFFINE ? most_classes(problem->n)
+                      : symmetry == SYMMETRY_RING ? problem->n / 2 * TIE_PATTERNS
+                                                  : 1);
+}
 
 // A part of a case is the solutions that hold the position's pieces, and no barred or blocked
 // square.
