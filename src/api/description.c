@@ -3,6 +3,7 @@
 #include "base/lines.h"
 #include "formation/marks.h"
 #include "formation/read/notation.h"
+#include "method/registry.h"
 #include "run/job.h"
 
 #include <stdlib.h>
@@ -104,8 +105,12 @@ static bool read_values(char *const values[KEYS], struct description *descriptio
         !read_board(values[KEY_BOARD], &problem->board, error))
         return false;
     const bool plain_count = is_count(problem) && description->figure == FIGURE_TOTAL;
-    const bool wide = plain_count && (problem->board == BOARD_TORUS || problem->piece.rides);
-    if (!read_number(values, KEY_N, 1, wide ? MAX_N : USUAL_MAX_N, &problem->n, error))
+    // A board or a number of pieces that does not go with `by` is refused below, and more clearly.
+    struct problem hardest = usual_problem(USUAL_MAX_N, problem->piece);
+    hardest.board = plain_count ? problem->board : BOARD_FLAT;
+    hardest.question =
+        description->figure == FIGURE_TOTAL ? problem->question : &symmetric_question;
+    if (!read_number(values, KEY_N, 1, largest_countable(&hardest), &problem->n, error))
         return false;
     problem->pieces = problem->n;
     return read_number(values, KEY_K, 0, USUAL_MAX_N * USUAL_MAX_N, &problem->pieces, error) &&

@@ -50,11 +50,13 @@ command_fn count_command, classes_command, conflicts_command, list_command, solv
 
 bool show_help(struct cli *cli, struct error *error);
 
-// N from -n, a bare argument or, failing those, a piped stdin.
-bool read_range(struct cli *cli, int least, struct range *range, struct error *error);
+// N from -n, a bare argument or, failing those, a piped stdin. It may be as large as some method
+// can answer the question for. A command that counts nothing has NULL for its question.
+bool read_range(struct cli *cli, const struct question *question, int least, struct range *range,
+                struct error *error);
 
 // The same, for a command that takes no range.
-bool read_size(struct cli *cli, int *n, struct error *error);
+bool read_size(struct cli *cli, const struct question *question, int *n, struct error *error);
 
 // The problem that the options describe, for a board of this size.
 struct problem chosen_problem(const struct options *options, int n,

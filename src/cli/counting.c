@@ -45,10 +45,10 @@ bool check_counting_options(const struct cli *cli, struct range range,
 bool choose_method(const struct options *options, const struct problem *problem,
                    const struct method **method, struct error *error) {
     *method = problem->question->symmetric ? NULL : options->method;
-    const char *const objection = *method ? (*method)->objection(problem) : NULL;
-    if (objection)
+    if (*method && problem->n > largest_n_of((*method)->abilities, problem, 0))
         return FAIL(error, EXIT_USAGE, "the %s method cannot count %s: %s", (*method)->name,
-                    describe_problem(problem).text, objection);
+                    describe_problem(problem).text,
+                    explain_inability((*method)->abilities, problem).text);
     if (*method && problem->n < (*method)->smallest_n)
         *method = NULL;
     return true;

@@ -5,16 +5,19 @@
 #include "formation/read/notation.h"
 #include "formation/read/reader.h"
 #include "formation/solve.h"
+#include "method/registry.h"
 
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
-static int largest_n(const struct options *options) {
+static int largest_n(const struct options *options, const struct question *question) {
     if (options->command == COMMAND_SOLVE)
         return largest_solvable(options->piece, options->board, options->given || options->blocked);
-    const bool counts = options->command == COMMAND_COUNT || options->command == COMMAND_ESTIMATE;
-    return counts && (options->board == BOARD_TORUS || options->piece.rides) ? MAX_N : USUAL_MAX_N;
+    if (!question)
+        return USUAL_MAX_N;
+    const struct problem problem = chosen_problem(options, USUAL_MAX_N, question);
+    return largest_countable(&problem);
 }
 
 static bool no_n(struct error *error) {
@@ -41,11 +44,12 @@ static bool read_only_line(struct line_reader *reader, int least, int most, stru
     return outcome == LINE_END && (found || no_n(error));
 }
 
-static bool read_from_stdin(struct cli *cli, int least, struct range *range, struct error *error) {
+static bool read_from_stdin(struct cli *cli, int least, int most, struct range *range,
+                            struct error *error) {
     if (reaches_terminal(&cli->launcher, STDIN_FILENO))
         return no_n(error);
     struct line_reader reader = {.file = stdin, .name = "stdin"};
-    if (!read_only_line(&reader, least, largest_n(&cli->options), range, error))
+    if (!read_only_line(&reader, least, most, range, error))
         return false;
     APPEND(cli->n_from_stdin, range->is_range ? "%d..%d" : "%d", range->first, range->last);
     return true;
@@ -108,20 +112,22 @@ static bool read_marked_squares(struct options *options, struct range range, str
     return true;
 }
 
-bool read_range(struct cli *cli, int least, struct range *range, struct error *error) {
+bool read_range(struct cli *cli, const struct question *question, int least, struct range *range,
+                struct error *error) {
     const struct options *const options = &cli->options;
     if (options->operand_count > !options->n)
         return FAIL(error, EXIT_USAGE, "unexpected argument '%s': N is already given",
                     excerpt(options->operands[!options->n]).text);
     const char *const text = options->n ? options->n : options->operands[0];
-    return (text ? parse_range(text, least, largest_n(options), range, error)
-                 : read_from_stdin(cli, least, range, error)) &&
+    const int most = largest_n(options, question);
+    return (text ? parse_range(text, least, most, range, error)
+                 : read_from_stdin(cli, least, most, range, error)) &&
            read_marked_squares(&cli->options, *range, error);
 }
 
-bool read_size(struct cli *cli, int *n, struct error *error) {
+bool read_size(struct cli *cli, const struct question *question, int *n, struct error *error) {
     struct range range;
-    if (!read_range(cli, 1, &range, error))
+    if (!read_range(cli, question, 1, &range, error))
         return false;
     *n = range.first;
     return !range.is_range || FAIL(error, EXIT_USAGE, "%s takes one N, not a range",

@@ -1,4 +1,4 @@
-sources += files('registry.c')
+sources += files('ability.c', 'registry.c')
 
 # Each method's folder adds to `sources`, and to `hot_loops` what is built once for each kernel.
 hot_loops = []

@@ -2,7 +2,7 @@
 // files or clocks. A case's tally is a mathematical fact: every kernel must find the same.
 #pragma once
 
-#include "problem/problem.h"
+#include "method/ability.h"
 #include "simd/kernel.h"
 
 #include <stdatomic.h>
@@ -57,8 +57,7 @@ struct method {
     enum variant last_variant;
     int smallest_n; // smaller boards are left to another method
     bool uses_kernel;
-    // NULL if it can answer the problem on a board that is large enough, or else why not.
-    const char *(*objection)(const struct problem *problem);
+    const struct ability *abilities; // it can answer no other problem
     // Of the methods that can answer a problem, the one with the greatest merit is the default.
     int (*merit)(const struct problem *problem);
     // The version that a new count takes. All before it were released, and must stay. NULL if 1.
@@ -69,9 +68,10 @@ struct method {
     struct plan_size (*size)(const struct problem *problem, struct scheme scheme);
     // Unless `thorough`, the checks must take no more than some milliseconds.
     struct known_answers (*known_answers)(const struct problem *problem, bool thorough);
-    // For the check before a job. Blocks squares of the job's own problem, so that the case which
-    // it returns is not empty, reaches the code of a record run, and takes both counters under half
-    // a second together. NULL if the known answers reach all of that code.
+    // Makes up a quick test of the code that a large job will run. It is given a copy of the job's
+    // problem, which it may change, by blocking squares or into another problem altogether. It
+    // returns a case of the changed problem that is not empty, and takes the two counters under
+    // half a second together. NULL if the known answers reach all of the method's code.
     uint64_t (*rehearsal)(struct problem *problem, struct scheme scheme);
     const struct counter *tuned;
     // Scalar, and shares no counting code with the tuned counter.
@@ -82,7 +82,8 @@ struct method {
 enum { MERIT_SLOW, MERIT_FALLBACK, MERIT_FAST, MERIT_FASTER, MERIT_FASTEST };
 
 static inline bool can_answer(const struct method *method, const struct problem *problem) {
-    return problem->n >= method->smallest_n && !method->objection(problem);
+    return problem->n >= method->smallest_n &&
+           problem->n <= largest_n_of(method->abilities, problem, 0);
 }
 
 // The scheme that a new count of the problem takes.

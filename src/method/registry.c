@@ -39,6 +39,15 @@ const struct method *fastest_method(const struct problem *problem) {
     return best;
 }
 
+int largest_countable(const struct problem *problem) {
+    int largest = 0;
+    for (int i = 0; method_at(i); i++) {
+        const int n = largest_n_of(method_at(i)->abilities, problem, ANY_N);
+        largest = n > largest ? n : largest;
+    }
+    return largest;
+}
+
 const struct counter *counter_of(const struct method *method, bool plain) {
     return plain ? method->plain : method->tuned;
 }

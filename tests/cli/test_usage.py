@@ -104,6 +104,13 @@ class Usage(Case):
             with self.subTest(words):
                 self.assert_refused(cause, *words)
 
+    def test_estimate_has_the_limits_of_the_command_that_it_suggests(self):
+        rider = ["--piece", "queen+rider:1,2"]
+        for command, largest in [([], 37), (["conflicts"], 32)]:
+            self.sqmpi(*command, largest, *rider, "--dry-run")
+            for words in (command, ["estimate", *command]):
+                self.assert_refused(f"to {largest}", *words, largest + 1, *rider)
+
     def test_help_and_version(self):
         self.assertRegex(self.out("--version"), r"^sqmpi \d+\.\d+\.\d+ \(commit \S+\)\n$")
         overview = self.out("-h")

@@ -6,16 +6,17 @@
 #include <string.h>
 
 static struct problem changed(int which) {
-    struct problem problem = usual_problem(MAX_N - (which == 1), SUPERQUEEN);
+    const int n = which == 11 ? MAX_N : USUAL_MAX_N - (which == 1);
+    struct problem problem = usual_problem(n, SUPERQUEEN);
     problem.pieces -= which == 2;
     problem.piece = which == 3   ? QUEEN
                     : which == 4 ? (struct piece){1, 2, true}
                     : which == 5 ? (struct piece){2, 6, false}
                                  : problem.piece;
-    problem.board = which == 6 ? BOARD_TORUS : BOARD_FLAT;
+    problem.board = which == 6 || which == 11 ? BOARD_TORUS : BOARD_FLAT;
     problem.question = which == 7 ? &conflicts_question : &count_question;
-    problem.given[MAX_N - 1] = which == 8 ? bit_at_64(MAX_N - 1) : 0;
-    problem.blocked[MAX_N - 1] = which == 9 ? bit_at_64(MAX_N - 1) : which == 10;
+    problem.given[n - 1] = which == 8 ? bit_at_64(n - 1) : 0;
+    problem.blocked[n - 1] = which == 9 ? bit_at_64(n - 1) : which == 10;
     for (int row = 0; which == 11 && row < MAX_N; row++) {
         problem.given[row] = bit_at_64(MAX_N - 1);
         problem.blocked[row] = low_bits_64(MAX_N);
@@ -91,7 +92,39 @@ START_TEST(only_exact_text_is_decoded) {
 }
 END_TEST
 
+START_TEST(every_piece_keeps_the_spelling_of_the_release) {
+    const int near = _i / 14, far = _i / 2 % 7, rides = _i % 2;
+    char name[32] = "", text[128] = "";
+    if (_i == 0 || (near == 1 && far == 2 && !rides))
+        APPEND(name, _i ? "superqueen" : "queen");
+    else
+        APPEND(name, "queen+%s:%d,%d", rides ? "rider" : "leaper", near, far);
+    APPEND(text, "n=9 pieces=9 piece=%s board=torus question=count", name);
+    struct problem problem;
+    ck_assert_int_eq(decode_problem(text, &problem), _i == 0 || (near >= 1 && near < far));
+    if (decode_problem(text, &problem))
+        ck_assert(same_piece(problem.piece, (struct piece){near, far, rides}));
+}
+END_TEST
+
+START_TEST(no_method_takes_what_it_has_not_heard_of) {
+    static const struct question novel = {"novel", "", false, 0};
+    struct problem problem = usual_problem(16, QUEEN);
+    ck_assert_ptr_nonnull(fastest_method(&problem));
+    if (_i == 0)
+        problem.question = &novel;
+    else if (_i == 1)
+        problem.board = BOARD_TORUS + 1;
+    else
+        problem.piece.rides = true; // with no leap to repeat, it is no piece that exists
+    ck_assert_ptr_null(fastest_method(&problem));
+    ck_assert_int_eq(largest_countable(&problem), 0);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, every_piece_keeps_the_spelling_of_the_release, 0, 7 * 7 * 2);
+    tcase_add_loop_test(tests, no_method_takes_what_it_has_not_heard_of, 0, 3);
     tcase_add_loop_test(tests, every_part_of_a_problem_is_in_its_identity, 0, CHANGES);
     tcase_add_loop_test(tests, a_method_objects_to_marked_squares_or_counts_them_rightly, 0, 2);
     tcase_add_test(tests, only_exact_text_is_decoded);

@@ -115,7 +115,7 @@ bool classes_command(struct cli *cli, struct error *error) {
             "--by for classes is total, fundamental, orbits-of-8, orbits-of-4, orbits-of-2, "
             "half-turn or quarter-turn");
     struct range range;
-    if (!read_range(cli, 1, &range, error) ||
+    if (!read_range(cli, &symmetric_question, 1, &range, error) ||
         !check_counting_options(cli, range, &count_question, error))
         return false;
     for (int n = range.first; n <= range.last; n++)

@@ -33,7 +33,7 @@ bool conflicts_command(struct cli *cli, struct error *error) {
     const struct options *const options = &cli->options;
     struct range range;
     if (!check_conflicts_problem(options, error) || !check_row_format(options, error) ||
-        !read_range(cli, 0, &range, error) ||
+        !read_range(cli, &conflicts_question, 0, &range, error) ||
         !check_counting_options(cli, range, &conflicts_question, error))
         return false;
     if (range.first == 0 && !options->dry_run && !print_row_0(cli, error))

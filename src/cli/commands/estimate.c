@@ -158,11 +158,12 @@ static bool choose_job(struct cli *cli, struct job *job, struct error *error) {
     struct options *const options = &cli->options;
     const bool verify = take_operand(options, "verify");
     const bool conflicts = take_operand(options, "conflicts");
+    const struct question *const question = conflicts ? &conflicts_question : &count_question;
     int n;
-    if ((conflicts && !check_conflicts_problem(options, error)) || !read_size(cli, &n, error))
+    if ((conflicts && !check_conflicts_problem(options, error)) ||
+        !read_size(cli, question, &n, error))
         return false;
-    const struct problem problem =
-        chosen_problem(options, n, conflicts ? &conflicts_question : &count_question);
+    const struct problem problem = chosen_problem(options, n, question);
     const struct method *method;
     const struct kernel *const kernel = choose_kernel(options->isa, error);
     if (!kernel || !choose_method(options, &problem, &method, error))

@@ -119,7 +119,7 @@ static bool check_list_options(const struct options *options, struct error *erro
 bool list_command(struct cli *cli, struct error *error) {
     const struct options *const options = &cli->options;
     int n;
-    if (!check_list_options(options, error) || !read_size(cli, &n, error))
+    if (!check_list_options(options, error) || !read_size(cli, NULL, &n, error))
         return false;
     struct listing *const listing = calloc(1, sizeof *listing);
     if (!listing)

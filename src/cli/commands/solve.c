@@ -102,7 +102,7 @@ bool solve_command(struct cli *cli, struct error *error) {
     const struct options *const options = &cli->options;
     struct range range;
     if (!check_format(options, "columns|pairs|board|svg|bfile", error) ||
-        !read_range(cli, 1, &range, error) || !stop_on_signals(error))
+        !read_range(cli, NULL, 1, &range, error) || !stop_on_signals(error))
         return false;
     struct sheet sheet = {.out = stdout};
     APPEND(sheet.title.text, "The most %s that fit",

@@ -210,13 +210,16 @@ struct problem backtrack_board(const struct problem *problem, struct scheme sche
     return board;
 }
 
-static const char *objection(const struct problem *problem) {
-    if (problem->question->symmetric && problem->n > SYMMETRIC_MAX_N)
-        return "it needs a board of at most 32x32";
-    return is_count(problem) || is_usual_board(problem)
-               ? NULL
-               : "it needs N pieces on the plain board, with no square given or blocked";
-}
+enum { ANY_COUNT = ASKS_COUNT | WITH_N_PIECES | WITH_K_PIECES | UNMARKED | MARKED | ANY_N };
+
+static const struct ability abilities[] = {
+    {ANY_COUNT | ON_FLAT_BOARD | OF_QUEENS_OR_LEAPERS, USUAL_MAX_N},
+    {ANY_COUNT | ON_FLAT_BOARD | OF_RIDERS, MAX_N},
+    {ANY_COUNT | ON_TORUS | OF_QUEENS_OR_LEAPERS | OF_RIDERS, MAX_N},
+    {ASKS_CONFLICTS | ON_USUAL_BOARD | OF_QUEENS_OR_LEAPERS | OF_RIDERS | ANY_N, USUAL_MAX_N},
+    {ASKS_SYMMETRIC | ON_USUAL_BOARD | OF_QUEENS_OR_LEAPERS | OF_RIDERS | ANY_N, SYMMETRIC_MAX_N},
+    {0},
+};
 
 static int merit(const struct problem *problem) {
     (void)problem;
@@ -245,7 +248,7 @@ const struct method backtrack_method = {
     .name = "backtrack",
     .last_variant = VARIANT_SECOND,
     .smallest_n = 1,
-    .objection = objection,
+    .abilities = abilities,
     .merit = merit,
     .newest_version = newest_version,
     .second_plan_may_repeat = second_plan_may_repeat,

@@ -2,15 +2,11 @@
 // the rest.
 #include "method/colours/colours.h"
 
-static const char *objection(const struct problem *problem) {
-    if (problem->question->symmetric)
-        return "it does not search for symmetric placements";
-    if (!is_usual_board(problem))
-        return "it needs N pieces on the plain board, with no square given or blocked";
-    if (has_leap(problem->piece) && !same_piece(problem->piece, SUPERQUEEN))
-        return "it takes only queens and superqueens";
-    return problem->n > COLOURS_MAX_N ? "it needs a board of at most 32x32" : NULL;
-}
+static const struct ability abilities[] = {
+    {ASKS_COUNT | ASKS_CONFLICTS | ON_USUAL_BOARD | OF_QUEENS | OF_SUPERQUEENS | ANY_N,
+     COLOURS_MAX_N},
+    {0},
+};
 
 static int merit(const struct problem *problem) {
     enum { SMALLEST_WORTH_TABLES = 12 };
@@ -36,7 +32,7 @@ const struct method colours_method = {
     .last_variant = VARIANT_SECOND,
     .smallest_n = 4,
     .uses_kernel = true,
-    .objection = objection,
+    .abilities = abilities,
     .merit = merit,
     .size = size,
     .known_answers = known_answers,

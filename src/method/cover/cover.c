@@ -2,11 +2,14 @@
 // docs/methods/cover.md has the rest.
 #include "method/cover/cover.h"
 
-static const char *objection(const struct problem *problem) {
-    if (!is_count(problem))
-        return "it only gives plain counts";
-    return problem->pieces == problem->n ? NULL : "it needs N pieces";
-}
+enum { COUNT_OF_N_PIECES = ASKS_COUNT | WITH_N_PIECES | UNMARKED | MARKED | ANY_N };
+
+static const struct ability abilities[] = {
+    {COUNT_OF_N_PIECES | ON_FLAT_BOARD | OF_QUEENS_OR_LEAPERS, USUAL_MAX_N},
+    {COUNT_OF_N_PIECES | ON_FLAT_BOARD | OF_RIDERS, MAX_N},
+    {COUNT_OF_N_PIECES | ON_TORUS | OF_QUEENS_OR_LEAPERS | OF_RIDERS, MAX_N},
+    {0},
+};
 
 // Queens and superqueens on the usual board have methods of their own, at every size.
 static int merit(const struct problem *problem) {
@@ -113,7 +116,7 @@ const struct method cover_method = {
     .last_variant = VARIANT_SECOND,
     .smallest_n = LONGEST_LEAP + 1,
     .uses_kernel = true,
-    .objection = objection,
+    .abilities = abilities,
     .merit = merit,
     .newest_version = newest_version,
     .second_plan_may_repeat = second_plan_may_repeat,

@@ -19,15 +19,10 @@ double halves_most_listed(const struct problem *problem) {
     return halves;
 }
 
-static const char *objection(const struct problem *problem) {
-    if (!is_count(problem))
-        return "it only gives plain counts";
-    if (!is_usual_board(problem))
-        return "it needs N pieces on the plain board, with no square given or blocked";
-    if (problem->piece.rides)
-        return "it takes no riders";
-    return problem->n > HALVES_MAX_N ? "it needs a board of at most 32x32" : NULL;
-}
+static const struct ability abilities[] = {
+    {ASKS_COUNT | ON_USUAL_BOARD | OF_QUEENS_OR_LEAPERS | ANY_N, HALVES_MAX_N},
+    {0},
+};
 
 static int merit(const struct problem *problem) {
     enum { SMALLEST_WORTH_TABLES = 12 };
@@ -52,7 +47,7 @@ const struct method halves_method = {
     .last_variant = VARIANT_SECOND,
     .smallest_n = 4,
     .uses_kernel = true,
-    .objection = objection,
+    .abilities = abilities,
     .merit = merit,
     .size = size,
     .known_answers = known_answers,

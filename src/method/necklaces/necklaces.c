@@ -3,17 +3,10 @@
 #include "method/colours/loops/tally.h"
 #include "method/necklaces/families.h"
 
-static const char *objection(const struct problem *problem) {
-    if (!is_count(problem))
-        return "it only counts placements";
-    if (!is_usual_board(problem))
-        return "it needs N pieces on the plain board, with no square given or blocked";
-    if (has_leap(problem->piece))
-        return "it takes only queens";
-    if (problem->n % 2)
-        return "it needs an even N";
-    return problem->n > NECKLACES_MAX_N ? "it needs a board of at most 32x32" : NULL;
-}
+static const struct ability abilities[] = {
+    {ASKS_COUNT | ON_USUAL_BOARD | OF_QUEENS | EVEN_N, NECKLACES_MAX_N},
+    {0},
+};
 
 static int merit(const struct problem *problem) {
     enum { SMALLEST_WORTH_SHARING = 16 }; // below it either method takes some milliseconds
@@ -60,7 +53,7 @@ const struct method necklaces_method = {
     .last_variant = VARIANT_SECOND,
     .smallest_n = 4,
     .uses_kernel = true,
-    .objection = objection,
+    .abilities = abilities,
     .merit = merit,
     .size = size,
     .known_answers = known_answers,
