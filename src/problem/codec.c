@@ -34,6 +34,19 @@ static void decode_squares(const char *at, int n, uint64_t rows[MAX_N]) {
     }
 }
 
+// It takes only the fixed spelling, and so does not depend on the names that users may type.
+static bool decode_piece(const char *text, struct piece *piece) {
+    *piece = QUEEN;
+    const char *const leap = strchr(text, ':');
+    if (strcmp(text, piece_name(SUPERQUEEN).text) == 0)
+        *piece = SUPERQUEEN;
+    else if (leap && strlen(leap) == strlen(":1,3"))
+        *piece = (struct piece){leap[1] - '0', leap[3] - '0', starts_with(text, "queen+rider")};
+    return (!leap ||
+            (piece->near >= 1 && piece->near < piece->far && piece->far <= LONGEST_LEAP)) &&
+           strcmp(text, piece_name(*piece).text) == 0;
+}
+
 bool decode_problem(const char *text, struct problem *problem) {
     *problem = (struct problem){.n = number_field(text, "n", MAX_N),
                                 .pieces = number_field(text, "pieces", MAX_N * MAX_N),
@@ -41,10 +54,8 @@ bool decode_problem(const char *text, struct problem *problem) {
     while (board_name(problem->board) &&
            strcmp(board_name(problem->board), field_of(text, "board").text) != 0)
         problem->board++;
-    struct error ignored;
     if (problem->n < 1 || problem->pieces < 0 || !problem->question ||
-        !board_name(problem->board) ||
-        !piece_named(field_of(text, "piece").text, &problem->piece, &ignored))
+        !board_name(problem->board) || !decode_piece(field_of(text, "piece").text, &problem->piece))
         return false;
     decode_squares(find_field(text, "given"), problem->n, problem->given);
     decode_squares(find_field(text, "blocked"), problem->n, problem->blocked);

@@ -1,5 +1,6 @@
 // A problem as text. That text is its identity: checkpoints and messages between ranks carry it,
-// and default file names come from it.
+// and default file names come from it. Its spellings are fixed: tests/unit/test_problem.c has them
+// all.
 #pragma once
 
 #include "problem/problem.h"

@@ -6,7 +6,8 @@
 #include <ctype.h>
 #include <string.h>
 
-// A piece's first row here is its own name, if that has no + in it.
+// What users may type. Nothing is ever written by this table, so a new row changes no file or
+// output.
 static const struct {
     const char *name;
     struct piece piece;
@@ -46,10 +47,11 @@ bool leap_joins(struct piece piece, int rows, int columns, int wrap) {
 
 struct short_text piece_name(struct piece piece) {
     struct short_text name = {0};
-    for (int i = 0; i < NAMED && !name.text[0]; i++)
-        if (same_piece(named[i].piece, piece) && !strchr(named[i].name, '+'))
-            APPEND(name.text, "%s", named[i].name);
-    if (!name.text[0])
+    if (same_piece(piece, QUEEN))
+        APPEND(name.text, "queen");
+    else if (same_piece(piece, SUPERQUEEN))
+        APPEND(name.text, "superqueen");
+    else
         APPEND(name.text, "queen+%s:%d,%d", piece.rides ? "rider" : "leaper", piece.near,
                piece.far);
     return name;

@@ -24,7 +24,8 @@ static inline bool has_leap(struct piece piece) { return piece.far > 0; }
 // are 0 or more. `wrap` is the size of the torus, or zero on a flat board.
 bool leap_joins(struct piece piece, int rows, int columns, int wrap);
 
-// The one name that files and JSON use: "queen", "superqueen", "queen+rider:1,3".
+// The one name that files and JSON use: "queen", "superqueen", "queen+rider:1,3". Released
+// checkpoints, and their default names, depend on these spellings, so they never change.
 struct short_text piece_name(struct piece piece);
 
 // For people: "queens", "queen+rider:1,3 pieces".
