@@ -77,6 +77,8 @@ counting = [
   'necklaces',
   'proof',
   'ranks',
+  'record_run',
+  'referee',
   'released',
 ]
 foreach file : test_files
