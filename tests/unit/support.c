@@ -1,11 +1,18 @@
 #include "support.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
 
 struct random random_stream(int index) {
     const char *const seed = getenv("SQMPI_TEST_SEED");
     return (struct random){
         scramble((seed ? (uint64_t)strtoull(seed, NULL, 10) << 32 : 0) + (uint64_t)index)};
+}
+
+uint64_t peak_memory(void) {
+    struct rusage usage;
+    ck_assert_int_eq(getrusage(RUSAGE_SELF, &usage), 0);
+    return (uint64_t)usage.ru_maxrss << 10; // Linux gives it in KiB
 }
 
 int main(int argc, char **argv) {

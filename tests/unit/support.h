@@ -24,6 +24,10 @@ enum { LOOP_STRIDE = 1 };
     ck_assert_msg((found) == (expected), "%s is %s, not %s", #found, decimal(found).digits,        \
                   decimal(expected).digits)
 
+// The peak resident size of this process, in bytes. Check forks each test, so it is the test's own.
+// Under the sanitizers it is mostly theirs.
+uint64_t peak_memory(void);
+
 // The same stream on every run. SQMPI_TEST_SEED picks another.
 struct random {
     uint64_t state;
