@@ -85,14 +85,30 @@ static bool read_piece(const char *name, struct piece *piece, struct error *erro
            FAIL(error, EXIT_USAGE, "piece '%s': %s", excerpt(name).text, cause.message);
 }
 
-static bool read_squares(char *const values[KEYS], enum key key, int n, uint64_t rows[MAX_N],
+static bool read_squares(char *const values[KEYS], enum key key, int n, struct square_set *set,
                          struct error *error) {
     struct formation squares;
     struct error cause;
-    return !values[key] ||
-           (read_typed_squares(values[key], n, &squares, &cause) &&
-            mark_rows(&squares, rows, &cause)) ||
-           FAIL(error, EXIT_USAGE, "%s: %s", key_names[key], cause.message);
+    if (!values[key])
+        return true;
+    if (!read_typed_squares(values[key], n, &squares, &cause))
+        return FAIL(error, EXIT_USAGE, "%s: %s", key_names[key], cause.message);
+    for (int i = 0; i < squares_held(&squares); i++)
+        add_square(set, squares.squares[i]);
+    return squares.pieces <= MOST_SQUARES ||
+           FAIL(error, EXIT_USAGE, "%s may name %d squares at most", key_names[key], MOST_SQUARES);
+}
+
+static bool read_marks(char *const values[KEYS], struct problem *problem, struct error *error) {
+    struct marks *const marks = calloc(1, sizeof *marks);
+    if (!marks)
+        return FAIL_MEMORY(error);
+    const bool read = read_squares(values, KEY_GIVEN, problem->n, &marks->given, error) &&
+                      read_squares(values, KEY_BLOCKED, problem->n, &marks->blocked, error) &&
+                      check_marks(marks, problem, error);
+    mark_problem(marks, problem);
+    free(marks);
+    return read;
 }
 
 static bool read_values(char *const values[KEYS], struct description *description,
@@ -115,9 +131,7 @@ static bool read_values(char *const values[KEYS], struct description *descriptio
     problem->pieces = problem->n;
     return read_number(values, KEY_K, 0, USUAL_MAX_N * USUAL_MAX_N, &problem->pieces, error) &&
            read_number(values, KEY_THREADS, 0, MAX_THREADS, &description->threads, error) &&
-           read_squares(values, KEY_GIVEN, problem->n, problem->given, error) &&
-           read_squares(values, KEY_BLOCKED, problem->n, problem->blocked, error) &&
-           check_marks(problem, NOTATION_FROM_1, error) &&
+           read_marks(values, problem, error) &&
            (plain_count || is_usual_board(problem) ||
             FAIL(error, EXIT_USAGE, "by=%s needs n pieces on the empty plain board",
                  values[KEY_BY]));

@@ -60,6 +60,7 @@ static enum exit_code lead(struct cli *cli, int argc) {
     bool ok = parse_options(argc, cli->argv, &cli->options, &error) && run_command(cli, &error);
     ok = close_output(cli, ok ? &error : &later) && ok;
     free(cli->options.operands);
+    free(cli->options.marks);
     if (!ok && error.message[0])
         say("%s", error.message);
     return ok ? EXIT_DONE : error.code;

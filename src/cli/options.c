@@ -182,6 +182,7 @@ FLAG(no_checkpoint)
 FLAG(double_check)
 FLAG(dry_run)
 FLAG(all)
+FLAG(complete)
 FLAG(fundamental)
 FLAG(json)
 FLAG(quiet)
@@ -198,7 +199,7 @@ FLAG(version)
 static const struct option table[] = {
     {"size", 'n', VALUE_TEXT, "N", BOARD_WORK, set_n,
      "The board is N x N, from 1 to 32; to 37 for a count on the torus or of a rider; and to 1000 "
-     "for check, attacks, and solve of queens or superqueens on the empty plain board. Counts and "
+     "for check, attacks, and solve of queens or superqueens on the plain board. Counts and "
      "solve also take a range, A..B."},
     {"piece", 0, VALUE_CHOICE, "superqueen|queen|queen+leaper:R,S|queen+rider:R,S", BOARD_WORK,
      set_piece,
@@ -221,11 +222,17 @@ static const struct option table[] = {
      set_by,
      "For conflicts, which triangle: OEIS A181499 to A181502; the default is engaged. For classes, "
      "print that number alone."},
-    {"format", 0, VALUE_CHOICE, FORMATS, FORMATIONS | FOR(ATTACKS) | FOR(CONFLICTS) | FOR(MERGE),
-     set_format,
-     "For list: columns (the default, or pairs with -k), pairs, board or svg. For solve: board "
-     "(the default), those, or bfile. For check and attacks: svg. For conflicts: rows (the "
-     "default) or bfile."},
+    {"format", 0, VALUE_CHOICE, "columns|pairs|board|svg", FOR(LIST), set_format,
+     "The default is columns, or pairs with -k."},
+    {"format", 0, VALUE_CHOICE, "columns|pairs|board|svg|bfile", FOR(SOLVE), set_format,
+     "The default is board."},
+    {"format", 0, VALUE_CHOICE, "svg", FOR(CHECK), set_format, "Draw the attacks."},
+    {"format", 0, VALUE_CHOICE, "board|svg", FOR(ATTACKS), set_format, "The default is board."},
+    {"format", 0, VALUE_CHOICE, "rows|bfile", FOR(CONFLICTS) | FOR(MERGE), set_format,
+     "How to print a triangle of conflicts. The default is rows."},
+    {"complete", 0, VALUE_NONE, NULL, FOR(SOLVE), set_complete,
+     "Only N pieces will do. If they do not fit, print none and exit 1; if time runs out, print "
+     "unknown and exit 75."},
     {"fundamental", 0, VALUE_NONE, NULL, FOR(LIST), set_fundamental,
      "Keep only the least placement of each symmetry class."},
     {"engaged", 0, VALUE_TEXT, "K", FOR(LIST), set_engaged,
@@ -283,6 +290,13 @@ static const struct option table[] = {
 
 const struct option *option_at(int index) {
     return (size_t)index < sizeof table / sizeof *table ? &table[index] : NULL;
+}
+
+const struct option *option_for(const char *name, enum command_id command) {
+    for (int i = 0; option_at(i); i++)
+        if (strcmp(table[i].name, name) == 0 && has_bit(table[i].commands, (int)command))
+            return &table[i];
+    return NULL;
 }
 
 bool check_format(const struct options *options, const char *offered, struct error *error) {

@@ -3,6 +3,7 @@
 
 #include "cli/values.h"
 #include "formation/conflicts.h"
+#include "formation/marks.h"
 
 enum command_id {
     COMMAND_COUNT,
@@ -43,7 +44,7 @@ struct options {
     enum board board;
     int pieces; // -1
     const char *given, *blocked;
-    uint64_t given_rows[MAX_N], blocked_rows[MAX_N]; // those squares, once read_range knows N
+    struct marks *marks; // those squares, once read_range has read them
     const struct method *method;
     enum isa isa;
     int threads;
@@ -65,7 +66,7 @@ struct options {
     double audit; // a share; -1
     double lock_patience;
     int seed; // -1
-    bool double_check, dry_run, all, fundamental, json, quiet, help, version;
+    bool double_check, dry_run, all, complete, fundamental, json, quiet, help, version;
 };
 
 #define EVERY_COMMAND UINT32_MAX
@@ -82,8 +83,11 @@ struct option {
     const char *help;
 };
 
-// NULL past the last.
+// NULL past the last. An option whose choices depend on the command has an entry for each set.
 const struct option *option_at(int index);
+
+// The entry of this name that the command takes, or NULL.
+const struct option *option_for(const char *name, enum command_id command);
 
 // The caller frees options->operands, even after a failure.
 bool parse_options(int argc, char **argv, struct options *options, struct error *error);

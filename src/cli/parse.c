@@ -43,6 +43,13 @@ static int find_option(const char *word, const char **attached) {
     return -1;
 }
 
+static bool lacks_value(const char *word, const struct option *option, enum command_id command,
+                        struct error *error) {
+    const struct option *const own = option_for(option->name, command);
+    return FAIL(error, EXIT_USAGE, "%s needs a value: %s", word,
+                option_value(own ? own : option).text);
+}
+
 static bool take_option(char ***words, struct options *options, uint64_t *given,
                         struct error *error) {
     const char *const word = **words, *value = NULL;
@@ -56,7 +63,7 @@ static bool take_option(char ***words, struct options *options, uint64_t *given,
         value = *++*words;
         const char *ignored;
         if (!value || (value[0] == '-' && value[1] && find_option(value, &ignored) >= 0))
-            return FAIL(error, EXIT_USAGE, "%s needs a value: %s", word, option_value(option).text);
+            return lacks_value(word, option, options->command, error);
     }
     *given |= UINT64_C(1) << index;
     return option->set(options, value, error);
@@ -112,7 +119,7 @@ bool parse_options(int argc, char **argv, struct options *options, struct error 
     }
     for (; given && !options->help; given &= given - 1) {
         const struct option *const option = option_at(lowest_index(given));
-        if (!has_bit(option->commands, (int)options->command))
+        if (!option_for(option->name, options->command))
             return FAIL(error, EXIT_USAGE, "%s does not apply to `sqmpi %s`",
                         option_spelling(option).text, command_at(options->command)->name);
     }

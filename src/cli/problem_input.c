@@ -8,6 +8,7 @@
 #include "method/registry.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -56,7 +57,7 @@ static bool read_from_stdin(struct cli *cli, int least, int most, struct range *
 }
 
 struct marking {
-    uint64_t rows[MAX_N];
+    struct square_set *set;
     int placements;
     enum notation notation;
 };
@@ -66,7 +67,11 @@ static bool mark(void *context, const struct formation *formation, struct error 
     if (marking->placements++)
         return FAIL(error, EXIT_USAGE, "a second placement starts; the file must hold just one");
     marking->notation = formation->notation;
-    return mark_rows(formation, marking->rows, error);
+    if (formation->pieces > MOST_SQUARES)
+        return FAIL(error, EXIT_USAGE, "it may name %d squares at most", MOST_SQUARES);
+    for (int i = 0; i < formation->pieces; i++)
+        add_square(marking->set, formation->squares[i]);
+    return true;
 }
 
 static bool mark_from_file(const char *path, int n, struct marking *marking, struct error *error) {
@@ -98,15 +103,17 @@ static bool read_marks(const char *value, const char *option, int n, struct mark
 static bool read_marked_squares(struct options *options, struct range range, struct error *error) {
     if (!options->given && !options->blocked)
         return true;
-    struct marking given = {0}, blocked = {0};
+    struct marks *const marks = options->marks = calloc(1, sizeof *marks);
+    if (!marks)
+        return FAIL_MEMORY(error);
+    struct marking given = {.set = &marks->given}, blocked = {.set = &marks->blocked};
     if (!read_marks(options->given, "--given", range.first, &given, error) ||
         !read_marks(options->blocked, "--blocked", range.first, &blocked, error))
         return false;
-    memcpy(options->given_rows, given.rows, sizeof given.rows);
-    memcpy(options->blocked_rows, blocked.rows, sizeof blocked.rows);
+    marks->notation = given.notation;
     for (int n = range.first; n <= range.last; n++) {
         const struct problem problem = chosen_problem(options, n, &count_question);
-        if (!check_marks(&problem, given.notation, error))
+        if (!check_marks(marks, &problem, error))
             return false;
     }
     return true;
@@ -142,7 +149,6 @@ struct problem chosen_problem(const struct options *options, int n,
                               .piece = options->piece_given ? options->piece : usual,
                               .board = options->board,
                               .question = question};
-    memcpy(problem.given, options->given_rows, sizeof problem.given);
-    memcpy(problem.blocked, options->blocked_rows, sizeof problem.blocked);
+    mark_problem(options->marks, &problem);
     return problem;
 }

@@ -1,15 +1,30 @@
 #include "formation/marks.h"
 
-bool check_marks(const struct problem *problem, enum notation notation, struct error *error) {
-    struct formation given = {.n = problem->n, .notation = notation};
+int given_column(const struct marks *marks, int row) {
+    for (int word = 0; marks && word < ROW_WORDS; word++)
+        if (marks->given.rows[row][word])
+            return 64 * word + lowest_index(marks->given.rows[row][word]);
+    return NO_PIECE;
+}
+
+void add_square(struct square_set *set, struct square square) {
+    set->count += !has_square(set, square.row, square.column);
+    set->rows[square.row][square.column / 64] |= bit_at_64(square.column % 64);
+}
+
+bool check_marks(const struct marks *marks, const struct problem *problem, struct error *error) {
+    if (!marks)
+        return true;
+    struct formation given = {.n = problem->n, .notation = marks->notation};
     for (int row = 0; row < problem->n; row++)
-        for (uint64_t left = problem->given[row]; left; left &= left - 1) {
-            const struct square square = {row, lowest_index(left)};
-            if (has_bit(problem->blocked[row], square.column))
-                return FAIL(error, EXIT_USAGE, "the square %s is both given and blocked",
-                            name_square(notation, square).text);
-            add_piece(&given, square);
-        }
+        for (int word = 0; word < ROW_WORDS; word++)
+            for (uint64_t left = marks->given.rows[row][word]; left; left &= left - 1) {
+                const struct square square = {row, 64 * word + lowest_index(left)};
+                if (is_blocked(marks, row, square.column))
+                    return FAIL(error, EXIT_USAGE, "the square %s is both given and blocked",
+                                name_square(marks->notation, square).text);
+                add_piece(&given, square);
+            }
     struct attacking_pair pair = {0};
     if (next_attack(problem, &given, &pair))
         return FAIL(error, EXIT_USAGE, "the given pieces %s on the %dx%d %s",
@@ -21,10 +36,10 @@ bool check_marks(const struct problem *problem, enum notation notation, struct e
                 given.pieces, problem->pieces);
 }
 
-bool mark_rows(const struct formation *squares, uint64_t rows[MAX_N], struct error *error) {
-    if (squares->pieces > MOST_SQUARES)
-        return FAIL(error, EXIT_USAGE, "it may name %d squares at most", MOST_SQUARES);
-    for (int i = 0; i < squares->pieces; i++)
-        rows[squares->squares[i].row] |= bit_at_64(squares->squares[i].column);
-    return true;
+void mark_problem(const struct marks *marks, struct problem *problem) {
+    _Static_assert(MAX_N <= 64, "a problem's row is one word");
+    for (int row = 0; marks && problem->n <= MAX_N && row < problem->n; row++) {
+        problem->given[row] = marks->given.rows[row][0];
+        problem->blocked[row] = marks->blocked.rows[row][0];
+    }
 }

@@ -5,17 +5,10 @@ sources += files(
   'formation.c',
   'marks.c',
   'placement.c',
-  'read/diagram.c',
-  'read/fragments.c',
-  'read/notation.c',
-  'read/reader.c',
-  'read/row.c',
-  'read/sink.c',
-  'read/table.c',
-  'read/words.c',
   'search.c',
   'solve.c',
   'svg.c',
   'swaps.c',
   'tabu.c',
 )
+subdir('read')

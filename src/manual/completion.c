@@ -8,16 +8,37 @@ static void print_command_names(const char *joint) {
         printf("%s%s", id ? joint : "", command_at(id)->name);
 }
 
+static bool has_namesake(const struct option *option) {
+    for (int i = 0; option_at(i); i++)
+        if (option_at(i) != option && strcmp(option_at(i)->name, option->name) == 0)
+            return true;
+    return false;
+}
+
+// Matches COMMAND:OPTION. The command matters only where the choices depend on it.
+static void print_pattern(const struct option *option) {
+    if (!has_namesake(option)) {
+        printf("    *:--%s", option->name);
+        if (option->letter)
+            printf(" | *:-%c", option->letter);
+        return;
+    }
+    const char *joint = "    ";
+    for (enum command_id id = 0; id < COMMAND_TOTAL; id++)
+        if (has_bit(option->commands, (int)id)) {
+            printf("%s%s:--%s", joint, command_at(id)->name, option->name);
+            joint = " | ";
+        }
+}
+
 // Free text has nothing to offer, and files are left to the shell.
 static void print_values(void) {
-    printf("    case $previous in\n");
+    printf("    case $command:$previous in\n");
     for (int i = 0; option_at(i); i++) {
         const struct option *const option = option_at(i);
         if (option->kind == VALUE_NONE)
             continue;
-        printf("    --%s", option->name);
-        if (option->letter)
-            printf(" | -%c", option->letter);
+        print_pattern(option);
         printf(") words='");
         const struct phrase choices = option_value(option);
         for (const char *at = choices.text; option->kind == VALUE_CHOICE && *at; at++)
