@@ -28,7 +28,7 @@ void *allocate_aligned(size_t bytes) {
 bool bytes_append(struct bytes *bytes, const void *more, size_t size) {
     if (!buffer_reserve(&bytes->buffer, bytes->size + size + 1))
         return false;
-    memcpy((char *)bytes->buffer.data + bytes->size, more, size);
+    memcpy(ITEMS(*bytes, char) + bytes->size, more, size);
     bytes->size += size;
     return true;
 }

@@ -21,12 +21,13 @@ void buffer_free(struct buffer *buffer);
 // Zeroed memory on a cache-line boundary, for free(). NULL when memory is short.
 void *allocate_aligned(size_t bytes);
 
-// Bytes, added at the end.
+// An array that grows at its end. Start from {0}, and free its buffer.
 struct bytes {
     struct buffer buffer;
-    size_t size;
+    size_t size; // the bytes in use
 };
 
+// False when memory is short.
 bool bytes_append(struct bytes *bytes, const void *more, size_t size);
 
 // A struct bytes that holds items of one type, as an array and its length. Appending may move it.

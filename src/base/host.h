@@ -12,7 +12,8 @@ int environment_number(const char *variable);
 uint64_t cgroup_cores(const char *root);
 uint64_t cgroup_memory(const char *root);
 
-// Those that this process may run on, or fewer if a cgroup rations its time, as docker --cpus does.
+// The cores that this process may run on, or fewer if a cgroup rations its time, as docker --cpus
+// does.
 int allowed_cores(void);
 
 // Lets the calling thread, and those that it starts, also run wherever the parent process may.

@@ -1,3 +1,4 @@
+// Which sqmpi this is.
 #pragma once
 
 const char *program_version(void);

@@ -63,7 +63,6 @@ static bool take_number(const char **cursor, char before, u128 *number) {
 
 static bool parse_record(const struct plan *plan, const char *line, struct record *record) {
     u128 unit, seconds, fraction;
-
     if (!take_number(&line, ' ', &unit) || unit >= plan->units)
         return false;
     for (int i = 0; i < plan->width; i++)

@@ -16,7 +16,7 @@ struct header {
 
 struct header format_header(const struct plan *plan, int format);
 
-// `name` is for messages.
+// Reads the three lines of a header. `name` is the file's, for messages.
 bool parse_header(const char *text, const char *name, struct plan *plan, int *format,
                   struct error *error);
 

@@ -41,7 +41,6 @@ struct journal_reader *journal_reader_create(int fd, const char *name) {
 
 void journal_reader_destroy(struct journal_reader *reader) {
     inflateEnd(&reader->stream);
-
     free(reader);
 }
 
@@ -166,7 +165,7 @@ bool journal_append(struct bytes *journal, const char *text, size_t length) {
     stream.avail_out = (uInt)deflateBound(&stream, length);
     bool ok = buffer_reserve(&journal->buffer, journal->size + stream.avail_out);
     if (ok) {
-        stream.next_out = (unsigned char *)journal->buffer.data + journal->size;
+        stream.next_out = ITEMS(*journal, unsigned char) + journal->size;
         ok = deflate(&stream, Z_FINISH) == Z_STREAM_END;
     }
     journal->size += ok ? stream.total_out : 0;

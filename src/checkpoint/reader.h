@@ -9,7 +9,8 @@ struct checkpoint_visitor {
     void *context;
     // Every member starts with an unknown witness, and the visitor is told so.
     bool (*entry)(void *context, const struct file_entry *entry, struct error *error);
-    // Where each sound member lies, another problem's too. May be NULL.
+    // Is told where each undamaged gzip member lies in the file, even one of another problem. May
+    // be NULL.
     bool (*member)(void *context, off_t start, off_t end, struct error *error);
 };
 
@@ -20,7 +21,8 @@ struct damage {
     bool any_own;     // a header or a mark of this plan was found
 };
 
-// `headless`, which may be NULL, says whether a failure was for want of a sound header.
+// Reads the plan and the format version. `headless`, which may be NULL, says whether a failure was
+// for want of a sound header.
 bool read_checkpoint_header(int fd, const char *name, struct plan *plan, int *format,
                             bool *headless, struct error *error);
 

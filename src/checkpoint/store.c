@@ -88,8 +88,8 @@ bool store_keep(struct store *store, off_t start, off_t end, struct error *error
     if (!buffer_reserve(&image->buffer, image->size + (size_t)(end - start)))
         return FAIL_MEMORY(error);
     while (start < end) {
-        const ssize_t got = pread(store->fd, (char *)image->buffer.data + image->size,
-                                  (size_t)(end - start), start);
+        const ssize_t got =
+            pread(store->fd, ITEMS(*image, char) + image->size, (size_t)(end - start), start);
         if (got <= 0)
             return FAIL(error, EXIT_IO, "cannot read %s: %s", store->name.text,
                         got ? strerror(errno) : "it has been cut short");
@@ -107,7 +107,7 @@ static off_t matching_size(const struct store *store, int fd) {
         if (got == 0)
             return (off_t)at;
         if (got < 0 || at + (size_t)got > store->image.size ||
-            memcmp(chunk, (const char *)store->image.buffer.data + at, (size_t)got) != 0)
+            memcmp(chunk, ITEMS(store->image, char) + at, (size_t)got) != 0)
             return -1;
         at += (size_t)got;
     }
@@ -129,7 +129,7 @@ static bool is_untouched(const struct store *store, bool compare) {
 static bool write_image(const struct store *store, int fd, size_t from, struct stat *seen) {
     while (from < store->image.size) {
         const ssize_t written =
-            write(fd, (const char *)store->image.buffer.data + from, store->image.size - from);
+            write(fd, ITEMS(store->image, char) + from, store->image.size - from);
         if (written < 0 && errno != EINTR)
             return false;
         from += written > 0 ? (size_t)written : 0;

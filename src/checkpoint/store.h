@@ -1,8 +1,8 @@
 // Keeps a block of bytes on disk under a name, whatever happens to the file meanwhile.
 //
-// The block only grows, and all of it stays in memory. A save normally appends what is new. But it
-// first makes sure that the name still leads to the file that it wrote, and that nobody else has
-// written to it. If not, it writes the whole block again.
+// The block, or *image*, only grows, and all of it stays in memory. A save normally appends what is
+// new. But it first makes sure that the name still leads to the file that it wrote, and that nobody
+// else has written to it. If not, it writes the whole block again.
 #pragma once
 
 #include "base/file_list.h"
@@ -11,13 +11,13 @@
 #include <sys/stat.h>
 
 struct store {
-    struct path name; // it changes if another's file takes it
+    struct path name; // it becomes a rescue name if another program's file takes the first
     const struct reporter *reporter;
     struct bytes image;
-    size_t stored;    // the file is so much of the image; zero if it must be written anew
-    int fd;           // -1 while there is no file; locked unless it is read-only
-    int read_only;    // the errno that refused writing, or zero
-    struct stat seen; // when this last read or wrote the file
+    size_t stored; // how many of the image's bytes the file holds; zero if it must be written anew
+    int fd;        // -1 while there is no file; locked unless it is read-only
+    int read_only; // the errno that refused writing, or zero
+    struct stat seen; // the file's size and time when this store last read or wrote it
 };
 
 // Opens and locks the file if there is one, and changes nothing. `in_use` says whether it failed
@@ -34,7 +34,7 @@ enum save {
     SAVE_LAST,     // the same, and compare every byte of the file first
 };
 
-// A failure forgets nothing, and leaves the file as it was.
+// Puts the whole image on disk. A failure forgets nothing, and leaves the file as it was.
 bool store_save(struct store *store, enum save how, struct error *error);
 
 // Once another's file has taken its name, a run adds this and a number to it.
@@ -43,5 +43,5 @@ bool store_save(struct store *store, enum save how, struct error *error);
 // Adds every such file that lies beside the name, whatever its number.
 bool list_rescued_files(const char *name, struct file_list *list, struct error *error);
 
-// Some file systems report a full quota only here. `error` may be NULL.
+// Closes the file. Some file systems report a full quota only here. `error` may be NULL.
 bool store_close(struct store *store, struct error *error);

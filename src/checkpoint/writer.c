@@ -9,6 +9,7 @@
 // Damage costs a whole member, so members are kept small. Each names its witnesses afresh.
 enum { MEMBER_TEXT = 32 * 1024, MOST_WAITING = 16 * MEMBER_TEXT };
 
+// Where a line that waits to be saved lies in the text of all such lines.
 struct line_place {
     size_t order; // notes, then each witness's records, then what strikes any of them out
     const struct witness *witness;
@@ -31,9 +32,10 @@ static int by_order(const void *first, const void *second) {
     return a->start < b->start ? -1 : a->start > b->start;
 }
 
+// Sorts the waiting lines, so that each witness is named once, and compresses them into members.
 static bool seal_lines(struct checkpoint *checkpoint, struct error *error) {
-    struct line_place *const places = checkpoint->line_places.buffer.data;
-    const size_t count = checkpoint->line_places.size / sizeof *places;
+    struct line_place *const places = ITEMS(checkpoint->line_places, struct line_place);
+    const size_t count = ITEM_COUNT(checkpoint->line_places, struct line_place);
     if (count)
         qsort(places, count, sizeof *places, by_order);
     const struct header header = format_header(&checkpoint->plan, FORMAT_VERSION);
@@ -47,8 +49,7 @@ static bool seal_lines(struct checkpoint *checkpoint, struct error *error) {
                 by.text = places[i].witness->text;
                 to += format_entry(&checkpoint->plan, &by, to);
             }
-            to = mempcpy(to, (const char *)checkpoint->lines.buffer.data + places[i].start,
-                         places[i].length);
+            to = mempcpy(to, ITEMS(checkpoint->lines, char) + places[i].start, places[i].length);
         }
         if (!journal_append(&checkpoint->store.image, text, (size_t)(to - text)))
             return FAIL_MEMORY(error);
@@ -57,14 +58,17 @@ static bool seal_lines(struct checkpoint *checkpoint, struct error *error) {
     return true;
 }
 
+static size_t order_of(const struct file_entry *entry, const struct witness *witness) {
+    if (witness)
+        return 1 + witness->number;
+    return entry->kind == ENTRY_NOTE ? 0 : SIZE_MAX;
+}
+
 bool checkpoint_add(struct checkpoint *checkpoint, const struct file_entry *entry,
                     const struct witness *witness, struct error *error) {
     assert(entry->kind != ENTRY_WITNESS && (entry->kind == ENTRY_RECORD) == (witness != NULL));
     char line[LONGEST_RECORD];
-    const struct line_place place = {witness                     ? 1 + witness->number
-                                     : entry->kind == ENTRY_NOTE ? 0
-                                                                 : SIZE_MAX,
-                                     witness, checkpoint->lines.size,
+    const struct line_place place = {order_of(entry, witness), witness, checkpoint->lines.size,
                                      format_entry(&checkpoint->plan, entry, line)};
     if (!bytes_append(&checkpoint->lines, line, place.length) ||
         !bytes_append(&checkpoint->line_places, &place, sizeof place))

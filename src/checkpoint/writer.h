@@ -8,15 +8,15 @@
 struct checkpoint {
     struct store store;
     struct plan plan;
-    struct bytes lines, line_places; // not yet in a member
+    struct bytes lines, line_places; // the queued lines' text, and where each lies in it
 };
 
 // Sets the plan. Unless the file has a header in today's format, the image gets one.
 bool checkpoint_begin(struct checkpoint *checkpoint, const struct plan *plan, bool has_header,
                       struct error *error);
 
-// It only remembers. A record needs its witness, which must last until the next save; for other
-// entries that is NULL.
+// Queues a line for the next save. A record needs its witness, which must last until the next save;
+// for other entries that is NULL.
 bool checkpoint_add(struct checkpoint *checkpoint, const struct file_entry *entry,
                     const struct witness *witness, struct error *error);
 

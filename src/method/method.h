@@ -7,7 +7,8 @@
 
 #include <stdatomic.h>
 
-// The second plan meets each solution through another of its images, to check the first.
+// The second plan groups the solutions into other cases than the first, so that it checks the
+// first.
 enum variant { VARIANT_FIRST, VARIANT_SECOND };
 
 // What fixes a problem's cases and their weights.
@@ -18,9 +19,9 @@ struct scheme {
 };
 
 struct counter_setup {
-    // These two must outlive the counter. Counters leave out blocked squares even where the method
-    // objects to them, keeping the empty board's cases and weights, so that checks can cut the
-    // cases of a large board down to size.
+    // These two must outlive the counter. Every counter leaves out blocked squares, even if its
+    // method has no ability for marked boards. It then keeps the empty board's cases and weights,
+    // so the sum means nothing, but a check can thin a case of a large board until it is quick.
     const struct problem *problem;
     const atomic_bool *cancel;
     struct scheme scheme;

@@ -22,7 +22,7 @@ bool count_by_host(const struct ledger *ledger, struct bytes *shares) {
         if (!bytes_append(shares, &(struct host_share){witness_at(ledger, count), 0},
                           sizeof(struct host_share)))
             return false;
-    struct host_share *const all = shares->buffer.data;
+    struct host_share *const all = ITEMS(*shares, struct host_share);
     if (!all)
         return true;
     for (uint32_t unit = 0; unit < ledger->plan.units; unit++)

@@ -20,7 +20,7 @@ void ledger_destroy(struct ledger *ledger) {
     *ledger = (struct ledger){0};
 }
 
-// A witness starts with its text.
+// The tree can be searched with a bare string, since a witness starts with its text.
 static int by_text(const void *a, const void *b) { return strcmp(a, b); }
 
 struct witness *ledger_witness(struct ledger *ledger, const char *text) {
@@ -34,7 +34,7 @@ struct witness *ledger_witness(struct ledger *ledger, const char *text) {
         return NULL;
     *witness = (struct witness){.host = field_of(text, "host"),
                                 .hash = scramble_text(text),
-                                .number = ledger->witnesses.size / sizeof memory,
+                                .number = ITEM_COUNT(ledger->witnesses, void *),
                                 .plain = strcmp(field_of(text, "kernel").text, "plain") == 0};
     witness->host_hash = scramble_text(witness->host.text);
     APPEND(witness->text, "%s", text);
@@ -46,10 +46,11 @@ struct witness *ledger_witness(struct ledger *ledger, const char *text) {
 }
 
 struct witness *witness_at(const struct ledger *ledger, size_t number) {
-    void *const *const all = ledger->witnesses.buffer.data;
-    return number < ledger->witnesses.size / sizeof *all ? all[number] : NULL;
+    return number < ITEM_COUNT(ledger->witnesses, void *) ? ITEMS(ledger->witnesses, void *)[number]
+                                                          : NULL;
 }
 
+// This hash and the next are part of the file format: see docs/plans.md.
 static uint64_t fingerprint(const struct record *record, int width) {
     uint64_t print = scramble(record->unit + UINT64_C(1));
     for (int i = 0; i < width; i++) {
@@ -65,10 +66,11 @@ uint64_t counting_id(const struct counting *counting) {
 }
 
 static struct counting *counting_at(const struct ledger *ledger, uint32_t number) {
-    return number ? (struct counting *)ledger->countings.buffer.data + number - 1 : NULL;
+    return number ? &ITEMS(ledger->countings, struct counting)[number - 1] : NULL;
 }
 
-// Seven bits to a byte, since most entries of a wide tally are small or zero.
+// Most entries of a wide tally are small or zero, so each is stored in as few bytes as it needs:
+// seven bits to a byte, lowest first, with the top bit set in all bytes but the last.
 static bool store_tally(struct ledger *ledger, const u128 *tally) {
     uint8_t packed[MAX_TALLY * 19], *to = packed;
     for (int i = 0; i < ledger->plan.width; i++) {
@@ -82,7 +84,7 @@ static bool store_tally(struct ledger *ledger, const u128 *tally) {
 
 void recall_record(const struct ledger *ledger, uint32_t unit, const struct counting *counting,
                    struct record *record) {
-    const uint8_t *from = (const uint8_t *)ledger->tallies.buffer.data + counting->tally_at;
+    const uint8_t *from = ITEMS(ledger->tallies, uint8_t) + counting->tally_at;
     record->unit = unit;
     record->microseconds = counting->microseconds;
     for (int i = 0; i < ledger->plan.width; i++) {
@@ -122,7 +124,7 @@ bool ledger_enter(struct ledger *ledger, const struct record *record, const stru
     if (standing.countings >= ENOUGH_COUNTINGS &&
         (standing.disputed || standing.first->fingerprint == counting.fingerprint))
         return true;
-    const size_t number = ledger->countings.size / sizeof counting + 1;
+    const size_t number = ITEM_COUNT(ledger->countings, struct counting) + 1;
     if (number > UINT32_MAX || !store_tally(ledger, record->tally) ||
         !bytes_append(&ledger->countings, &counting, sizeof counting))
         return false;

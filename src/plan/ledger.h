@@ -1,8 +1,15 @@
-// Every counting of every unit, with who made it, and what they add up to.
+// The ledger holds every result that has been found for each unit of a plan, and who found it.
 //
-// A counting stands until it is struck out or its witness is distrusted. A unit is done while it
-// has standing countings that all agree, and disputed while they differ. No order of entry, and no
-// repeat of an entry, changes that: so a dispute outlives any merge.
+// One such result is a *counting*, and who made it is its *witness*. A unit has several if it was
+// audited, verified or merged from two runs. They form a list for each unit, newest first:
+//
+//     latest[unit] --> counting --earlier--> counting --earlier--> 0
+//                       |    '--> witness     |    '--> witness
+//                       '--> its tally, packed in `tallies`
+//
+// A counting *stands* until it is struck out or its witness is distrusted. A unit is *done* while
+// it has standing countings that all agree, and *disputed* while they differ. No order of entry,
+// and no repeat of an entry, changes that: so a dispute outlives any merge.
 #pragma once
 
 #include "base/buffer.h"
@@ -13,10 +20,10 @@ struct witness {
     char text[192];
     struct short_text host;
     uint64_t hash, host_hash;
-    size_t number; // in order of appearance
-    bool plain;    // it used the plain counter
-    bool distrusted;
-    bool in_this_run;
+    size_t number;    // in order of appearance
+    bool plain;       // it used the plain counter
+    bool distrusted;  // it has miscounted, so none of its countings stands
+    bool in_this_run; // it is a rank of the running job, and was not read from a file
 };
 
 #define UNKNOWN_WITNESS "host=unknown"
@@ -26,16 +33,17 @@ struct counting {
     uint64_t microseconds;
     size_t tally_at; // in the ledger's tallies
     const struct witness *witness;
-    uint32_t earlier; // the unit's previous counting, from 1
+    uint32_t earlier; // the place of the unit's previous counting in `countings`, from 1; or 0
     bool struck_out;
 };
 
-// Past so many countings of a unit, only one that would change its standing is kept.
+// This bounds the memory that a file can ask for. Once a unit has so many countings, a further one
+// is kept only if it starts a dispute.
 enum { ENOUGH_COUNTINGS = 256 };
 
 struct ledger {
     struct plan plan;
-    uint32_t *latest; // by unit: its last counting, from 1. NULL until the ledger is created
+    uint32_t *latest; // by unit: the place of its newest counting. NULL until the ledger is created
     struct bytes countings, tallies;
     void *strike_tree; // every strike, since one may be read before the counting that it names
     void *witness_tree;
@@ -48,14 +56,15 @@ void ledger_destroy(struct ledger *ledger);
 // The one witness with this text, which lasts as long as the ledger. NULL when memory is short.
 struct witness *ledger_witness(struct ledger *ledger, const char *text);
 
-// NULL past the last.
+// The witness with this number; NULL past the last.
 struct witness *witness_at(const struct ledger *ledger, size_t number);
 
-// `added` is false if the ledger has that very counting already. False when memory is short.
+// Adds a counting. `added` is false if the ledger has that very counting already. False when memory
+// is short.
 bool ledger_enter(struct ledger *ledger, const struct record *record, const struct witness *witness,
                   bool *added);
 
-// What tells a counting from every other, in any file.
+// A hash of a counting's unit, tally, time and witness. It is the same in every copy of a file.
 uint64_t counting_id(const struct counting *counting);
 
 // Strikes out a counting, which may be entered later. `added` is false if the ledger has that
@@ -70,11 +79,12 @@ bool was_corrected(const struct ledger *ledger, uint32_t unit);
 const struct counting *next_counting(const struct ledger *ledger, uint32_t unit,
                                      const struct counting *after);
 
+// What a unit's standing countings come to.
 struct standing {
     int countings;
     bool done, disputed;
     bool by_plain;                // any of them is the plain counter's
-    const struct counting *first; // NULL if there is none
+    const struct counting *first; // the oldest of them; NULL if there is none
 };
 
 struct standing standing_of(const struct ledger *ledger, uint32_t unit);
@@ -83,10 +93,11 @@ static inline bool ledger_has(const struct ledger *ledger, uint32_t unit) {
     return standing_of(ledger, unit).done;
 }
 
+// Unpacks a counting of the unit.
 void recall_record(const struct ledger *ledger, uint32_t unit, const struct counting *counting,
                    struct record *record);
 
-// Of the units that are done, each taken once.
+// Sums over the units that are done. Each is taken once, however often it was counted.
 struct totals {
     uint32_t units_done;
     uint32_t units_confirmed, units_verified; // counted twice; and once of those by plain code

@@ -82,6 +82,8 @@ bool decode_plan(const char *text, struct plan *plan) {
     return strcmp(found.text, encode_plan(plan).text) == 0;
 }
 
+// Every released plan depends on this function, so it must never change.
+//
 // A Feistel network permutes the numbers of 2 * half bits. Applying it until the result is a case
 // again permutes the cases.
 uint64_t shuffled_case(const struct plan *plan, uint64_t place) {

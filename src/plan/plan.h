@@ -1,7 +1,7 @@
 // A plan groups a method's cases into units. It depends on the problem alone.
 //
-// The cases are shuffled by a fixed permutation and dealt out in turn. So units cost about the
-// same, and any run or residue class of unit numbers is a fair sample of the whole.
+// The cases are shuffled by the permutation in docs/plans.md, and dealt out in turn. So units cost
+// about the same, and any run or residue class of unit numbers is a fair sample of the whole.
 #pragma once
 
 #include "method/method.h"
@@ -11,10 +11,11 @@ struct plan {
     struct problem problem;
     struct scheme scheme;
     uint64_t cases;
-    uint64_t places; // of the shuffle that its units hold: all the cases, except in a trial
+    uint64_t
+        places; // how much of the shuffle is dealt out: all the cases, unless `estimate` samples
     uint32_t units;
-    int width; // of a tally
-    unsigned divisor;
+    int width;        // the number of entries in a tally
+    unsigned divisor; // the result is the sum of the tallies over this
 };
 
 // For people: "the halves method", "the halves method's second plan".

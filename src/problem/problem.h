@@ -6,12 +6,14 @@
 #include "problem/question.h"
 
 enum {
-    MAX_N = 37,       // a method may take less
-    USUAL_MAX_N = 32, // where nothing could count a larger board
+    MAX_N = 37, // the largest board of any problem; each method lists its own limits
+    USUAL_MAX_N =
+        32, // the limit of most problems, since nothing could count them on a larger board
     MAX_TALLY = 4 * (MAX_N + 1),
 };
 
-// People and files call the flat board "plain". In the code, that word is for scalar counters.
+// The option and the file format spell the flat board "plain". Everywhere else, that word means a
+// method's scalar counter.
 enum board { BOARD_FLAT, BOARD_TORUS };
 
 struct problem {
@@ -54,7 +56,7 @@ static inline bool ruled_out_by_polya(const struct problem *problem) {
 // The number of placements that a tally stands for, in the tally's own fractions.
 u128 tally_count(const struct problem *problem, const u128 *tally);
 
-// NULL past the last value.
+// The board's spelling in options, files and JSON, which never changes. NULL past the last value.
 const char *board_name(enum board board);
 
 struct phrase {

@@ -4,8 +4,8 @@
 #include "base/u128.h"
 
 struct question {
-    const char *name;    // in files and JSON
-    const char *opening; // of a phrase about the problem
+    const char *name;    // in files and JSON; it never changes
+    const char *opening; // what a description of the problem starts with, like "conflicts of "
     // Only the placements that a half turn leaves unchanged are counted. A second entry has those
     // that a quarter turn leaves unchanged.
     bool symmetric;

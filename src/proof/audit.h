@@ -9,6 +9,7 @@
 
 #include "checkpoint/writer.h"
 
+// What the audit knows of a rank.
 struct seat {
     struct witness *witness; // NULL unless the rank is at work
     bool barred;             // it has miscounted, and should be told to stop
@@ -19,24 +20,24 @@ struct audit {
     struct ledger *ledger;
     struct checkpoint *checkpoint; // may be NULL
     const struct reporter *reporter;
-    double share; // of the units, to be counted twice
-    uint64_t seed;
+    double share;  // of the units, to be counted twice
+    uint64_t seed; // chooses those units, and names the run
     int ranks;
-    bool one_host;
+    bool one_host; // all the ranks share a host, so each rank is a site
 
     struct seat *seats; // by rank
-    int sites;          // that are at work
+    int sites;          // how many sites are at work
     int unheard;        // ranks that have neither joined nor failed
     // For the master to act on, and clear:
     struct bytes wanted; // uint32_t units that need another counting
-    bool any_barred;
+    bool any_barred;     // some seat has been barred since the master last looked
 };
 
 // Destroy it even after a failure.
 bool audit_start(struct audit *audit, struct error *error);
 void audit_destroy(struct audit *audit);
 
-// `identity` is "host=H kernel=K commit=C".
+// A rank has joined the run. It may be barred at once. `identity` is "host=H kernel=K commit=C".
 bool audit_seat(struct audit *audit, int rank, const char *identity, struct error *error);
 
 // The rank has failed or died, whether or not it was ever seated. What it counted stands.
@@ -45,5 +46,7 @@ void audit_unseat(struct audit *audit, int rank);
 // Whether a unit should go to this rank: its site has not had more than its share of the unit.
 bool audit_prefers(const struct audit *audit, int rank, uint32_t unit);
 
-// Fails with EXIT_DISAGREEMENT if a dispute cannot be settled.
+// Enters a finished unit in the ledger and the checkpoint, and asks for another counting if the
+// unit is drawn for audit or is disputed. Fails with EXIT_DISAGREEMENT if a dispute cannot be
+// settled.
 bool audit_record(struct audit *audit, int rank, const struct record *record, struct error *error);

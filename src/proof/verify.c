@@ -17,8 +17,8 @@ bool select_units(const struct ledger *ledger, struct selection selection, struc
     for (uint32_t unit = 0; unit < ledger->plan.units; unit++)
         if (is_eligible(ledger, &selection, unit) && !bytes_append(units, &unit, sizeof unit))
             return FAIL_MEMORY(error);
-    uint32_t *const all = units->buffer.data;
-    const uint32_t count = *eligible = (uint32_t)(units->size / sizeof *all);
+    uint32_t *const all = ITEMS(*units, uint32_t);
+    const uint32_t count = *eligible = (uint32_t)ITEM_COUNT(*units, uint32_t);
     const uint32_t wanted = selection.sample && selection.sample < count ? selection.sample : count;
     // The first steps of a Fisher-Yates shuffle.
     for (uint32_t at = 0; wanted < count && at < wanted; at++) {

@@ -38,7 +38,7 @@ static bool take_unit(struct crew *crew, uint32_t *unit) {
         pthread_cond_wait(&crew->has_units, &crew->mutex);
     const bool taken = !atomic_load(&crew->cancel);
     if (taken) {
-        const uint64_t *const queue = crew->queue.buffer.data;
+        const uint64_t *const queue = ITEMS(crew->queue, uint64_t);
         *unit = (uint32_t)queue[crew->queue_taken / sizeof *queue];
         crew->queue_taken += sizeof *queue;
     }
@@ -155,7 +155,7 @@ struct phrase crew_identity(const struct crew *crew) {
 bool crew_give(struct crew *crew, const uint64_t *units, size_t count, struct error *error) {
     pthread_mutex_lock(&crew->mutex);
     // Drop the units that have been taken, so that the queue does not grow without end.
-    char *const queue = crew->queue.buffer.data;
+    char *const queue = ITEMS(crew->queue, char);
     crew->queue.size -= crew->queue_taken;
     if (crew->queue_taken)
         memmove(queue, queue + crew->queue_taken, crew->queue.size);

@@ -1,3 +1,9 @@
+// The master is one loop that never blocks. Each turn it takes the finished units of its own
+// threads and of the other ranks, passes them to the audit, and tops up the rank that sent them
+// from the schedule. Then the caller may save, and the loop looks for a signal or a deadline.
+//
+// A rank that fails, dies or miscounts is *retired*: it gets no more units, and those that it held
+// go to others.
 #include "run/master.h"
 
 #include "base/clock.h"
@@ -93,8 +99,8 @@ static bool survive(struct master *master, int rank, struct error cause, struct 
 static bool follow_audit(struct master *master, struct error *error) {
     struct audit *const audit = master->audit;
     const struct shard shard = master->assignment->shard;
-    const uint32_t *const wanted = audit->wanted.buffer.data;
-    for (size_t i = 0; i < audit->wanted.size / sizeof *wanted; i++)
+    const uint32_t *const wanted = ITEMS(audit->wanted, uint32_t);
+    for (size_t i = 0; i < ITEM_COUNT(audit->wanted, uint32_t); i++)
         if (wanted[i] % shard.count == shard.index &&
             !schedule_again(&master->schedule, wanted[i], error))
             return false;
@@ -191,8 +197,8 @@ static bool hear_crew(struct master *master, double nap, struct error *error) {
     }
     struct error cause;
     const bool healthy = crew_collect(master->crew, nap, &master->records, &cause);
-    if (!accept_records(master, 0, master->records.buffer.data,
-                        master->records.size / sizeof(uint64_t), error))
+    if (!accept_records(master, 0, ITEMS(master->records, uint64_t),
+                        ITEM_COUNT(master->records, uint64_t), error))
         return false;
     if (!healthy && master->link->ranks > 1)
         blame_rank(master->link, &cause);

@@ -139,8 +139,8 @@ static bool count_units(struct run *run, struct link *link, const struct bytes *
                           .one_host = link->ranks_on_node == link->ranks};
     const struct assignment assignment = {.job = {run->outcome->plan, request->plain, request->isa,
                                                   request->threads, master_patience()},
-                                          .units = units->buffer.data,
-                                          .unit_count = units->size / sizeof(uint32_t),
+                                          .units = ITEMS(*units, uint32_t),
+                                          .unit_count = ITEM_COUNT(*units, uint32_t),
                                           .shard = request->shard,
                                           .audit = &audit,
                                           .deadline = request->deadline,

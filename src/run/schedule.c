@@ -30,7 +30,8 @@ void schedule_destroy(struct schedule *schedule) {
     buffer_free(&schedule->in_hand.buffer);
 }
 
-// For each thread: the unit in hand, the next, and more if units are brief.
+// How many units a thread should hold: the one that it counts, the next, and more if units are
+// brief.
 static size_t units_per_thread(const struct schedule *schedule) {
     const double ahead = SECONDS_AHEAD * (double)schedule->finished / (schedule->seconds + 1e-6);
     return 2 + (ahead < MOST_AHEAD ? (size_t)ahead : MOST_AHEAD);
@@ -40,17 +41,17 @@ static bool suits(const struct schedule *schedule, int rank, uint32_t unit) {
     return !schedule->suits || schedule->suits(schedule->context, rank, unit);
 }
 
-static size_t length_of(const struct bytes *list) { return list->size / sizeof(uint32_t); }
+static size_t length_of(const struct bytes *list) { return ITEM_COUNT(*list, uint32_t); }
 
-// The last unit takes its place.
+// Removes a unit from a list whose order does not matter, by moving the last into its place.
 static void remove_at(struct bytes *list, size_t at) {
-    uint32_t *const units = list->buffer.data;
+    uint32_t *const units = ITEMS(*list, uint32_t);
     units[at] = units[length_of(list) - 1];
     list->size -= sizeof *units;
 }
 
 static bool take_waiting(struct schedule *schedule, int rank, uint32_t *unit) {
-    const uint32_t *const units = schedule->again.buffer.data;
+    const uint32_t *const units = ITEMS(schedule->again, uint32_t);
     for (size_t at = length_of(&schedule->again), passed = 0;
          at-- > 0 && passed < MOST_PASSED_OVER;) {
         *unit = units[at];
@@ -69,9 +70,10 @@ static bool take_waiting(struct schedule *schedule, int rank, uint32_t *unit) {
     return true;
 }
 
-// They are taken in turn, the latest first: those are the likeliest to be still in a queue.
+// Finds a unit that another rank holds and has not returned. Such units are taken in turn, the
+// latest first, since those are the likeliest to be still in a queue.
 static bool take_straggler(struct schedule *schedule, int rank, uint32_t *unit) {
-    const uint32_t *const units = schedule->in_hand.buffer.data;
+    const uint32_t *const units = ITEMS(schedule->in_hand, uint32_t);
     for (size_t tries = length_of(&schedule->in_hand); tries > 0; tries--) {
         if (schedule->next_in_hand == 0)
             schedule->next_in_hand = length_of(&schedule->in_hand);
@@ -116,7 +118,7 @@ bool schedule_again(struct schedule *schedule, uint32_t unit, struct error *erro
 
 bool schedule_retire(struct schedule *schedule, int rank, struct error *error) {
     schedule->ranks[rank] = (struct rank_load){0};
-    const uint32_t *const units = schedule->in_hand.buffer.data;
+    const uint32_t *const units = ITEMS(schedule->in_hand, uint32_t);
     for (size_t at = 0; at < length_of(&schedule->in_hand); at++)
         if (schedule->holder[units[at]] == rank && !make_wait(schedule, units[at], error))
             return false;

@@ -16,16 +16,16 @@ struct rank_load {
 };
 
 struct schedule {
-    const uint32_t *units;
-    size_t count, given;
-    size_t pending;  // units that are waiting or in hand
-    size_t finished; // countings that were waited for
-    int32_t *holder; // by unit: the rank that got it last, or a state
+    const uint32_t *units; // all that the run is to count, in the order of giving
+    size_t count, given;   // how many they are, and how many have been given out
+    size_t pending;        // units that are waiting or in hand
+    size_t finished;       // countings that came back while they were still wanted
+    int32_t *holder; // by unit: the rank that got it last; negative if it is finished or waiting
     struct rank_load *ranks;
     struct bytes again;   // uint32_t units that are waiting to be given again
     struct bytes in_hand; // uint32_t units that have been given, finished ones among them
-    size_t next_in_hand;
-    double seconds; // that the finished units took
+    size_t next_in_hand;  // where the search for a unit to give a second time goes on
+    double seconds;       // that the finished units took
 
     // May be NULL. Whether a unit that has been given before should go to this rank.
     bool (*suits)(void *context, int rank, uint32_t unit);
@@ -47,4 +47,5 @@ bool schedule_again(struct schedule *schedule, uint32_t unit, struct error *erro
 // The rank gets no more, and what it holds goes to others.
 bool schedule_retire(struct schedule *schedule, int rank, struct error *error);
 
+// A rank has returned a unit that took so many seconds.
 void schedule_finish(struct schedule *schedule, int rank, uint32_t unit, double seconds);

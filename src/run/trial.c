@@ -1,7 +1,6 @@
 #include "run/trial.h"
 
 #include "base/clock.h"
-
 #include "run/crew.h"
 #include "run/signals.h"
 
@@ -44,8 +43,8 @@ static bool collect(struct sampler *sampler, struct error *error) {
     const struct plan *const plan = &sampler->job.plan;
     if (!crew_collect(sampler->crew, NAP, &sampler->records, error))
         return false;
-    const uint64_t *const words = sampler->records.buffer.data;
-    for (size_t at = 0; at < sampler->records.size / sizeof *words; at += record_words(plan)) {
+    const uint64_t *const words = ITEMS(sampler->records, uint64_t);
+    for (size_t at = 0; at < ITEM_COUNT(sampler->records, uint64_t); at += record_words(plan)) {
         struct record record;
         unpack_record(plan, words + at, &record);
         sample_add(&sampler->counts, scaled_count(plan, &record));

@@ -79,8 +79,8 @@ static bool obey(struct worker *worker, const struct message *message, struct er
 
 static bool send_records(struct worker *worker, struct error *error) {
     const size_t each = record_words(&worker->job.plan), most = MESSAGE_WORDS / each * each;
-    const uint64_t *const words = worker->records.buffer.data;
-    const size_t count = worker->records.size / sizeof *words;
+    const uint64_t *const words = ITEMS(worker->records, uint64_t);
+    const size_t count = ITEM_COUNT(worker->records, uint64_t);
     worker->units_held -= count / each;
     for (size_t at = 0; at < count; at += most) {
         struct message message = {.tag = TAG_RECORDS, .job = worker->job_number};

@@ -1,4 +1,4 @@
-// Every rank but the first.
+// The loop of every rank but rank 0: it takes units from the master, and returns their tallies.
 #pragma once
 
 #include "run/link.h"

@@ -76,8 +76,8 @@ static int ascending(const void *a, const void *b) {
 }
 
 static bool compare_units(struct cli *cli, struct verification *job, struct error *error) {
-    uint32_t *const units = job->units.buffer.data;
-    const size_t count = job->units.size / sizeof *units;
+    uint32_t *const units = ITEMS(job->units, uint32_t);
+    const size_t count = ITEM_COUNT(job->units, uint32_t);
     qsort(units, count, sizeof *units, ascending);
     for (size_t i = 0; i < count; i++) {
         const enum finding finding = finding_for(&job->original.ledger, &job->recomputed, units[i]);
@@ -142,8 +142,8 @@ static bool recompute(struct cli *cli, struct verification *job, struct error *e
     request.problem = job->original.ledger.plan.problem;
     request.inherited = job->original.ledger.plan.scheme;
     request.plain = true;
-    request.units = job->units.buffer.data;
-    request.unit_count = job->units.size / sizeof *request.units;
+    request.units = ITEMS(job->units, uint32_t);
+    request.unit_count = ITEM_COUNT(job->units, uint32_t);
     request.checkpoint = options->checkpoint;
     request.keep = &job->recomputed;
     if (!run_count(cli->link, &request, &job->outcome, error))
