@@ -1,7 +1,8 @@
-sources += files('ability.c', 'registry.c')
+sources += files('ability.c', 'registry.c', 'scatter.c')
 
 # Each method's folder adds to `sources`, and to `hot_loops` what is built once for each kernel.
 hot_loops = []
+subdir('colour_search') # no method, but the search that colours and necklaces share
 method_names = []
 foreach line : import('fs').read('registry.c').split('\n')
   if line.startswith('    DO(')

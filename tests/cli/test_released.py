@@ -67,7 +67,9 @@ class Released(Case):
 
     def test_todays_versions_have_fixtures(self):
         kept = {versions_in(gzip.decompress(p.read_bytes()).decode()) for p in FOLDER.iterdir()}
-        methods = [path.name for path in (ROOT / "src" / "method").iterdir() if path.is_dir()]
+        registry = (ROOT / "src" / "method" / "registry.c").read_text()
+        methods = re.findall(r"^    DO\((\w+)\)", registry, re.MULTILINE)
+        self.assertIn("halves", methods)
         ways = [["--method", method] for method in methods]
         ways += [["--method", method, "--given", "b1"] for method in ("cover", "backtrack")]
         for name, (way, flags) in enumerate(itertools.product(ways, ([], ["--double-check"]))):

@@ -14,7 +14,9 @@ SOURCE = ROOT / "src"
 FLAGS = ["-std=c11", "-O2", "-D_GNU_SOURCE", f"-I{SOURCE}", f"-I{TESTS}/cpus/bare"]
 STRICT = ["-Wall", "-Wextra", "-Wconversion", "-Werror"]
 HOT_LOOPS = list(SOURCE.glob("method/*/loops/*.c"))
-METHODS = sorted({path.parts[-3] for path in HOT_LOOPS})
+FOLDERS = sorted({path.parts[-3] for path in HOT_LOOPS})
+# A folder that is no method is tested through the methods that share it.
+METHODS = [name for name in FOLDERS if f"DO({name})" in (SOURCE / "method/registry.c").read_text()]
 PARTS = ("base", "simd", "problem", "formation", "method", "method/*", "plan")
 OTHER_SOURCES = [
     *(path for part in PARTS for path in SOURCE.glob(f"{part}/*.c")),
@@ -44,9 +46,9 @@ class OtherCpus(Case):
 
     def compile_kernel(self, compiler, name, layer, *flags):
         names = [f"-DKERNEL_SUFFIX={name}", f'-DVECTOR_HEADER="simd/{layer}.h"']
-        for method in METHODS:
-            loops = [path for path in HOT_LOOPS if path.parts[-3] == method]
-            self.must_run(compiler, *FLAGS, *names, *flags, "-c", *loops, folder=f"{name}-{method}")
+        for folder in FOLDERS:
+            loops = [path for path in HOT_LOOPS if path.parts[-3] == folder]
+            self.must_run(compiler, *FLAGS, *names, *flags, "-c", *loops, folder=f"{name}-{folder}")
 
     def assert_unit_tests_pass(self, compiler, *flags, emulator=()):
         self.compile_kernel(compiler, "portable", "portable")

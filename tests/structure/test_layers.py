@@ -11,11 +11,25 @@ from harness import BUILD, ROOT
 SOURCE = ROOT / "src"
 LAYERS = "base simd problem formation method plan checkpoint proof run cluster cli manual api"
 FILES = {str(path.relative_to(SOURCE)): path.read_text() for path in SOURCE.rglob("*.[ch]")}
-METHODS = [path.name for path in (SOURCE / "method").iterdir() if path.is_dir()]
+METHODS = re.findall(r"^    DO\((\w+)\)", FILES["method/registry.c"], re.MULTILINE)
+# The other folders of src/method, and the methods that use them. docs/validation.md says which
+# checks are independent of them.
+SHARED = {"colour_search": {"colours", "necklaces"}}
 
 
 def includes(name):
     return re.findall(r'#include "(.*)"', FILES[name])
+
+
+def method_folder(name):
+    """The folder of src/method that a file is in, or None."""
+    parts = name.split("/")
+    return parts[1] if parts[0] == "method" and parts[2:] else None
+
+
+def reached_from(name):
+    """Every header that a file includes, directly or not."""
+    return {found for header in includes(name) for found in (header, *reached_from(header))}
 
 
 def symbols(*options):
@@ -46,8 +60,28 @@ class Layers(unittest.TestCase):
     def test_no_code_outside_the_methods_knows_one_from_another(self):
         names = "|".join(METHODS)
         for name, text in FILES.items():
-            if name.count("/") < 2 or not name.startswith("method/"):
+            if method_folder(name) not in METHODS:
                 self.assertNotRegex(text, rf'method/({names})/|\b({names})_\w|"({names})"', name)
+
+    def test_no_method_includes_another(self):
+        for name in FILES:
+            for header in includes(name):
+                if method_folder(header) in METHODS:
+                    self.assertEqual(method_folder(name), method_folder(header), name)
+
+    def test_methods_share_only_what_is_listed(self):
+        users = collections.defaultdict(set)
+        for name in FILES:
+            for folder in map(method_folder, includes(name)):
+                if folder not in (None, method_folder(name)):
+                    users[folder].add(method_folder(name))
+        self.assertEqual(users, SHARED)
+        self.assertEqual(set(map(method_folder, FILES)), {None, *METHODS, *SHARED})
+
+    def test_the_plain_counters_use_no_shared_search(self):
+        for method in set().union(*SHARED.values()):
+            folders = set(map(method_folder, reached_from(f"method/{method}/plain.c")))
+            self.assertEqual(folders, {None, method})
 
     def test_only_the_command_line_prints(self):
         for name, text in FILES.items():

@@ -11,7 +11,7 @@ struct random random_stream(int index) {
 
 uint64_t peak_memory(void) {
     struct rusage usage;
-    ck_assert_int_eq(getrusage(RUSAGE_SELF, &usage), 0);
+    ck_assert(getrusage(RUSAGE_SELF, &usage) == 0);
     return (uint64_t)usage.ru_maxrss << 10; // Linux gives it in KiB
 }
 

@@ -192,16 +192,40 @@ START_TEST(planes_agree_with_the_plain_counter) {
 }
 END_TEST
 
-// Early cases of the shuffle, as the released plain counter finds them.
-static const struct pinned_case pinned[] = {
-    {26, 3618274, "80193862560"},
-    {26, 3802135, "44911574656"},
-    {28, 22103641, "762213988624"},
-    {27, 8572248, "433618158096"},
+// As the plain counter of the first release finds them. Those of n = 29 and 30 are quick because
+// few of their Y have any weight.
+static const struct {
+    enum variant variant;
+    struct pinned_case found;
+} pinned[] = {
+    {VARIANT_FIRST, {26, 3618274, "80193862560"}},  {VARIANT_FIRST, {26, 3802135, "44911574656"}},
+    {VARIANT_FIRST, {27, 8572248, "433618158096"}}, {VARIANT_FIRST, {28, 22103641, "762213988624"}},
+    {VARIANT_FIRST, {29, 59813228, "2239982208"}},  {VARIANT_FIRST, {30, 24650882, "36754270992"}},
+    {VARIANT_SECOND, {29, 37186911, "4462301424"}}, {VARIANT_SECOND, {30, 39413372, "9597807216"}},
 };
 
 START_TEST(large_unblocked_cases_have_their_pinned_tallies) {
-    assert_pinned_case(FIRST, QUEEN, pinned[_i]);
+    assert_pinned_case(PLAN(pinned[_i].variant), QUEEN, pinned[_i].found);
+}
+END_TEST
+
+// Bit planes take the most memory, and the largest that a count uses have six of the 15 odd columns
+// at n = 30. Their size does not depend on Y, so the case is confined to a few.
+START_TEST(a_worker_uses_under_64_mib) {
+    struct random random = random_stream(0);
+    struct problem problem = usual_problem(30, QUEEN);
+    const uint64_t index = confine_to_a_case(&problem, VARIANT_FIRST, MAX_PART_ROWS, &random);
+    const atomic_bool never = false;
+    const struct counter_setup setup = {&problem, &never, FIRST, available_kernel(0), true};
+    const uint64_t before = peak_memory();
+    void *const state = colours_tuned.create(&setup);
+    ck_assert_ptr_nonnull(state);
+    u128 tally[MAX_TALLY] = {0};
+    ck_assert(colours_tuned.add_case(state, index, tally));
+    colours_tuned.destroy(state);
+    ck_assert_uint_gt(peak_memory(), 8 << 20); // or the case was not a heavy one
+    ck_assert_uint_le(peak_memory() - before, colours_tuned.memory_needed(&problem));
+    ck_assert_uint_lt(peak_memory() - before, 64 << 20);
 }
 END_TEST
 
@@ -229,6 +253,8 @@ START_TEST(released_plans_are_unchanged) { assert_released_plans(&colours_method
 END_TEST
 
 void add_tests(TCase *tests) {
+    if (LOOP_STRIDE == 1) // the sanitizers' own memory would be most of it
+        tcase_add_test(tests, a_worker_uses_under_64_mib);
     tcase_add_test(tests, released_plans_are_unchanged);
     tcase_add_loop_test(tests, large_unblocked_cases_have_their_pinned_tallies, 0,
                         LOOP_STRIDE > 1 ? 1 : sizeof pinned / sizeof *pinned);

@@ -1,6 +1,6 @@
 #include "base/subsets.h"
-#include "method/colours/colours.h"
 #include "method/necklaces/necklaces.h"
+#include "method/scatter.h"
 #include "oracle.h"
 #include "problem/published.h"
 
@@ -239,15 +239,39 @@ START_TEST(blocked_cases_agree_with_the_plain_counter) {
 }
 END_TEST
 
-// The larger colour has up to all 32 rows, and then the search has the most stages.
-START_TEST(the_most_unequal_colours_fit_the_search) {
+// The larger colour has 26 to 32 rows, which gives the search its most stages. It asserts that they
+// fit. The tally must be 0: with r and c measured from the centre, (r + c)^2 + (r - c)^2 adds up to
+// 10912 in every solution, and 26 queens on diagonals of one colour already have 11700 or more.
+START_TEST(colours_too_unequal_for_a_solution_fit_the_search) {
     struct random random = random_stream(_i);
     struct problem problem = usual_problem(NECKLACES_MAX_N, QUEEN);
     scatter_blocks(&problem, 25);
     const uint64_t index = draw_case(problem.n, VARIANT_FIRST, _i, &random);
+    assert_tuned_case(PLAN(VARIANT_FIRST), &problem, index, (const u128[MAX_TALLY]){0});
+}
+END_TEST
+
+// Solutions with 24 and with 22 queens of one colour, found by annealing. Each is given as its
+// columns on the rings, with a case in which it has weight.
+static const struct {
+    uint64_t index;
+    int columns[NECKLACES_MAX_N];
+} unequal[] = {
+    {1672441, {2,  22, 19, 11, 27, 15, 23, 3, 8,  31, 13, 18, 0,  26, 1, 10,
+               17, 14, 25, 30, 12, 24, 5,  4, 29, 16, 9,  6,  21, 28, 7, 20}},
+    {88975726, {12, 20, 17, 21, 0,  26, 22, 13, 25, 16, 4, 2,  5,  10, 3,  6,
+                11, 18, 29, 24, 14, 9,  15, 28, 23, 1,  7, 30, 27, 19, 31, 8}},
+};
+
+START_TEST(the_most_unequal_colours_agree_with_the_plain_counter) {
+    struct problem problem = usual_problem(NECKLACES_MAX_N, QUEEN);
+    scatter_blocks(&problem, 40);
+    for (int row = 0; row < problem.n; row++)
+        problem.blocked[row] &= ~bit_at_64(unequal[_i].columns[row]);
     u128 expected[MAX_TALLY];
-    count_plainly(PLAN(VARIANT_FIRST), &problem, index, expected);
-    assert_tuned_case(PLAN(VARIANT_FIRST), &problem, index, expected);
+    count_plainly(PLAN(VARIANT_FIRST), &problem, unequal[_i].index, expected);
+    ck_assert(expected[0] > 0);
+    assert_tuned_case(PLAN(VARIANT_FIRST), &problem, unequal[_i].index, expected);
 }
 END_TEST
 
@@ -263,14 +287,31 @@ START_TEST(unblocked_cases_agree_with_the_plain_counter) {
 }
 END_TEST
 
-// As the plain counter finds them.
-static const struct pinned_case pinned[] = {
-    {26, 2968217, "5002180532544"},
-    {28, 43628585, "635563621394688"},
+// As the plain counter of the first release finds them. A whole case of n = 30 would take it
+// minutes, so there only some of the squares are open.
+static const struct {
+    enum variant variant;
+    int percent_open;
+    struct pinned_case found;
+} pinned[] = {
+    {VARIANT_FIRST, 100, {26, 2968217, "5002180532544"}},
+    {VARIANT_FIRST, 100, {28, 43628585, "635563621394688"}},
+    {VARIANT_FIRST, 70, {30, 404991472, "548215473600"}},
+    {VARIANT_SECOND, 100, {24, 770772, "1933482783744"}},
+    {VARIANT_SECOND, 70, {30, 252429683, "23654289600"}},
 };
 
-START_TEST(large_unblocked_cases_have_their_pinned_tallies) {
-    assert_pinned_case(PLAN(VARIANT_FIRST), QUEEN, pinned[_i]);
+START_TEST(large_cases_have_their_pinned_tallies) {
+    struct pinned_case found = pinned[_i].found;
+    if (pinned[_i].percent_open == 100) {
+        assert_pinned_case(PLAN(pinned[_i].variant), QUEEN, found);
+        return;
+    }
+    struct problem problem = usual_problem(found.n, QUEEN);
+    scatter_blocks(&problem, pinned[_i].percent_open);
+    u128 expected[MAX_TALLY] = {0};
+    ck_assert(scan_decimal(&found.tally, expected));
+    assert_tuned_case(PLAN(pinned[_i].variant), &problem, found.index, expected);
 }
 END_TEST
 
@@ -284,9 +325,36 @@ START_TEST(a_rehearsal_is_never_empty) {
 }
 END_TEST
 
-START_TEST(a_worker_needs_under_64_mib) {
-    const struct problem problem = usual_problem(NECKLACES_MAX_N, QUEEN);
-    ck_assert_uint_lt(necklaces_tuned.memory_needed(&problem), 64 << 20);
+// The heaviest case has equal colours and the Y with the greatest key, so that every Z has weight.
+// Blocked squares save time and no memory: a count is kept for each Z, even if it is 0.
+START_TEST(a_worker_uses_under_64_mib) {
+    struct problem problem = usual_problem(NECKLACES_MAX_N, QUEEN);
+    scatter_blocks(&problem, 25);
+    static struct case_numbering numbering;
+    number_cases(&numbering, problem.n, VARIANT_FIRST);
+    enum { SIZE = MAX_HALF / 2 };
+    const uint32_t *const ys = numbering.even_columns.start + SIZE;
+    const uint64_t cases_of_a_y =
+        (numbering.start[SIZE + 1] - numbering.start[SIZE]) / (ys[1] - ys[0]);
+    uint64_t index = 0;
+    int64_t greatest = 0;
+    for (uint32_t i = ys[0]; i < ys[1]; i++)
+        if (key(numbering.even_columns.sets[i], MAX_HALF, VARIANT_FIRST) > greatest) {
+            greatest = key(numbering.even_columns.sets[i], MAX_HALF, VARIANT_FIRST);
+            index = numbering.start[SIZE] + (i - ys[0]) * cases_of_a_y;
+        }
+    const atomic_bool never = false;
+    const struct counter_setup setup = {&problem, &never, PLAN(VARIANT_FIRST), available_kernel(0),
+                                        false};
+    const uint64_t before = peak_memory();
+    void *const state = necklaces_tuned.create(&setup);
+    ck_assert_ptr_nonnull(state);
+    u128 tally[MAX_TALLY] = {0};
+    ck_assert(necklaces_tuned.add_case(state, index, tally));
+    necklaces_tuned.destroy(state);
+    ck_assert_uint_gt(peak_memory(), 16 << 20); // or the case was not a heavy one
+    ck_assert_uint_le(peak_memory() - before, necklaces_tuned.memory_needed(&problem));
+    ck_assert_uint_lt(peak_memory() - before, 64 << 20);
 }
 END_TEST
 
@@ -302,16 +370,18 @@ START_TEST(released_plans_are_unchanged) { assert_released_plans(&necklaces_meth
 END_TEST
 
 void add_tests(TCase *tests) {
+    if (LOOP_STRIDE == 1) // the sanitizers' own memory would be most of it
+        tcase_add_test(tests, a_worker_uses_under_64_mib);
     tcase_add_test(tests, released_plans_are_unchanged);
-    tcase_add_test(tests, a_worker_needs_under_64_mib);
     ADD_LONG_LOOP(tests, the_weights_of_eight_images_add_up_to_eight, 0, 8);
     ADD_LONG_LOOP(tests, on_large_boards_the_plans_rarely_weigh_the_same_image, 0, 4);
     tcase_add_loop_test(tests, every_case_of_a_small_board_agrees_with_backtracking, 0, 8);
     ADD_LONG_LOOP(tests, cases_stand_for_every_pair_of_patterns_once, 0, 24);
     ADD_LONG_LOOP(tests, blocked_cases_agree_with_the_plain_counter, 0, 24);
-    ADD_LONG_LOOP(tests, the_most_unequal_colours_fit_the_search, 0, 6);
+    ADD_LONG_LOOP(tests, colours_too_unequal_for_a_solution_fit_the_search, 0, 4);
+    ADD_LONG_LOOP(tests, the_most_unequal_colours_agree_with_the_plain_counter, 0, 2);
     ADD_LONG_LOOP(tests, unblocked_cases_agree_with_the_plain_counter, 0, 8);
     ADD_LONG_LOOP(tests, a_rehearsal_is_never_empty, 0, 12);
-    tcase_add_loop_test(tests, large_unblocked_cases_have_their_pinned_tallies, 0,
+    tcase_add_loop_test(tests, large_cases_have_their_pinned_tallies, 0,
                         LOOP_STRIDE > 1 ? 1 : sizeof pinned / sizeof *pinned);
 }

@@ -4,7 +4,8 @@
 
 #include <assert.h>
 
-// Rows on even columns come first, since their columns are known, and each kind by remoteness.
+// Lists a colour's rows in the order of the search. Rows on even columns come first, since Y leaves
+// them the fewest choices, and each kind is sorted by remoteness.
 static void choose_rows(struct colours *colours, uint32_t x, int colour) {
     const uint32_t board = low_bits(colours->problem->n);
     struct colour_rows *const rows = &colours->rows[colour];
@@ -43,6 +44,7 @@ static uint32_t weight_on_odd_board(const struct colours *colours, uint32_t even
     return (uint32_t)TWELFTHS << ((x < reversed[x]) + (y < reversed[y]) + (x < y));
 }
 
+// Whether some Z could give this Y a weight.
 static bool has_weight(const struct colours *colours, uint32_t y) {
     const uint16_t *const key = colours->key;
     if (colours->problem->n % 2)

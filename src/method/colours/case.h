@@ -1,7 +1,11 @@
-// The case that the tuned counter has in hand: its sets of columns, in batches, and their weights.
+// The tuned counter's state: the case in hand, its sets of columns, and their weights.
 //
 // A case is X, the rows whose queen stands in an even column. Within it, Y is the even columns and
-// Z the odd columns that the light queens take.
+// Z the odd columns that the light queens take. One Y is too little work to fill the vectors, so
+// they are searched in batches. A Y's index in its batch is its slot, and a pair of a Y and a Z is
+// a group:
+//
+//     group = 1 + slot * z_count + (Z's index in `z`)        group 0 is for what is not wanted
 #pragma once
 
 #include "method/colours/colours.h"
@@ -9,7 +13,7 @@
 
 enum { LIGHT, DARK, PATTERNS = 1 << 16, BATCH_COUNTS = 1 << LABEL_BITS };
 
-// The sets of so many columns out of the even, or the odd, ones.
+// Every set of the even, or the odd, columns. Those of k columns begin at by_size[start[k]].
 struct patterns {
     uint16_t by_size[PATTERNS];
     uint32_t start[COLOURS_MAX_N / 2 + 2];
@@ -21,7 +25,8 @@ struct colours {
     const struct colours_loops *loops;
     bool second_plan;   // its keys are in the opposite order
     bool always_planes; // wherever they can be used, even if they are slower
-    int evens, odds, slots;
+    int evens, odds;    // the board's even and odd columns
+    int slots;          // the most Y in a batch
     struct patterns even_sets, odd_sets;
     uint16_t key[PATTERNS], reversed[PATTERNS]; // of sets of `evens` columns or rows
     uint16_t odd_keys[PATTERNS];                // in the order of odd_sets
@@ -31,19 +36,19 @@ struct colours {
     // The case.
     uint32_t x_even, x_odd; // X's even rows and odd rows
     struct colour_rows rows[2];
-    uint16_t y[PATTERNS]; // those with any weight
-    const uint16_t *z, *z_keys;
+    uint16_t y[PATTERNS];       // those with any weight
+    const uint16_t *z, *z_keys; // every Z of the size that X requires, and its key
     size_t y_count, z_count;
 
     // A batch of its Y.
     struct colour_batch batches[2];
-    uint32_t weight[PATTERNS]; // by group: from 1, by slot, then by place in `z`
-    uint16_t group_of[PATTERNS];
-    bool seen[PATTERNS]; // by group
+    uint32_t weight[PATTERNS];   // by group
+    uint16_t group_of[PATTERNS]; // by label
+    bool seen[PATTERNS];         // by group: whether the colour listed first has a placement there
 
     // For counting queens. The arrays are by slot, then by place in `z`.
-    struct tally_search *search;
-    uint16_t tally_labels[BATCH_COUNTS];
+    struct colour_search *search;
+    uint16_t histogram_labels[BATCH_COUNTS];
     uint32_t counts[2][BATCH_COUNTS];
 };
 
@@ -60,11 +65,13 @@ static inline bool needs_placements(const struct problem *problem) {
     return has_leap(problem->piece) || wants_conflicts(problem);
 }
 
+// The even columns that a colour takes, with the case's y-th Y.
 static inline uint16_t even_columns_of(const struct colours *colours, int colour, size_t y) {
     return (uint16_t)(colours->y[y] ^ (colour == DARK ? low_bits(colours->evens) : 0));
 }
 
-// A placement flips the bits of its odd columns in this, which leaves Z for either colour.
+// The label of a colour's empty placement. Each queen on an odd column flips that column's bit, so
+// a whole placement of either colour ends with the label Z.
 static inline uint16_t first_label(const struct colours *colours, int colour) {
     return (uint16_t)(colour == DARK ? low_bits(colours->odds) : 0);
 }

@@ -1,4 +1,4 @@
-// Shared by the two counters of the colours method.
+// What the two counters of the colours method share: the numbering of its cases, and their scale.
 #pragma once
 
 #include "base/subsets.h"
@@ -10,14 +10,12 @@ enum {
     GREATEST_WEIGHT = 8 * TWELFTHS,
 };
 
-// The rows whose queen stands in an even column, in a case.
+// A case's X: the rows whose queen stands in an even column. Released plans depend on this order.
 static inline uint32_t rows_on_even_columns(int n, uint64_t index) {
     return nth_subset(n, (n + 1) / 2, index);
 }
 
-// Blocks all but about `percent` of the squares, always the same ones.
-void scatter_blocks(struct problem *problem, int percent);
-
+// The `rehearsal` of method.h.
 uint64_t colours_rehearsal(struct problem *problem, struct scheme scheme);
 
 extern const struct method colours_method;

@@ -1,5 +1,7 @@
-// Queens: the colours meet in nothing but Y and Z, so the count is a dot product of two histograms.
-// Each comes from a search or, for a small colour, from bit planes.
+// Counts a case of queens without putting any solution together. For one Y, each colour has a
+// histogram of its placements by Z, and the solutions are the dot product of the two. A histogram
+// comes from colour_search or, for a colour with few queens, from bit planes
+// (loops/count_planes.c).
 #include "method/colours/histograms.h"
 
 #include <assert.h>
@@ -10,8 +12,8 @@ _Static_assert(GREATEST_WEIGHT <= UINT32_MAX >> COUNT_BITS &&
                    GREATEST_WEIGHT * BATCH_COUNTS <= UINT64_MAX >> 2 * COUNT_BITS,
                "a weighed count fits 32 bits, and a batch's solutions 64");
 
-// By measurement. Planes gain where the colour is sparse on the board, so that many pairs of parts
-// fit; and laying them costs as much as searching a few Y.
+// Whether bit planes beat the search, by measurement. They gain where the colour is sparse on the
+// board, so that many pairs of parts fit; and laying them costs as much as searching a few Y.
 static bool planes_pay(const struct colours *colours, const struct colour_rows parts[2]) {
     enum { FEWEST_Y = 12, MOST_Z = 5005 }; // with more Z a worker would pass 32 MiB
     for (int parity = 0; parity < 2; parity++)
@@ -22,6 +24,7 @@ static bool planes_pay(const struct colours *colours, const struct colour_rows p
                                       colours->y_count >= FEWEST_Y && colours->z_count <= MOST_Z);
 }
 
+// A colour's even part is its rows on even columns, and its odd part is the rest.
 static void split_rows(const struct colour_rows *rows, struct colour_rows parts[2]) {
     parts[0].count = parts[1].count = 0;
     for (int r = 0; r < rows->count; r++) {
@@ -34,8 +37,8 @@ static void split_rows(const struct colour_rows *rows, struct colour_rows parts[
 
 static bool list_parts(struct colours *colours, const struct colour_rows *rows,
                        const struct colour_batch *batch, const uint16_t *group_of) {
-    return colours->loops->search_colour(&colours->workspace, rows, batch, group_of,
-                                         &colours->lists[0]);
+    return colours->loops->list_placements(&colours->workspace, rows, batch, group_of,
+                                           &colours->lists[0]);
 }
 
 static bool lay_planes(struct colours *colours, int colour) {
@@ -61,7 +64,8 @@ static bool count_planes(struct colours *colours, int colour, size_t first, size
                                         batch.slots);
 }
 
-// The planes have the batch from `first_slot` on.
+// Copies the batch's counts out of the planes. Those count MAX_SLOTS sets Y at once, which may be
+// several batches; this one begins at `first_slot`.
 static void read_planes(struct colours *colours, int colour, size_t first_slot) {
     const struct colour_planes *const planes = &colours->planes[colour];
     const uint32_t *const lane_of = planes->lane_of.data;
@@ -76,10 +80,11 @@ static void read_planes(struct colours *colours, int colour, size_t first_slot) 
 }
 
 // The size of Z is known, so a label can leave out the last odd column.
-static uint16_t tally_label(const struct colours *colours, size_t slot, uint32_t z) {
+static uint16_t histogram_label(const struct colours *colours, size_t slot, uint32_t z) {
     return (uint16_t)(slot << (colours->odds - 1) | (z & low_bits(colours->odds - 1)));
 }
 
+// Sets a colour's counts for the batch, by colour_search.
 static void search_batch(struct colours *colours, int colour) {
     const struct colour_rows *const rows = &colours->rows[colour];
     const struct colour_batch *const batch = &colours->batches[colour];
@@ -91,21 +96,22 @@ static void search_batch(struct colours *colours, int colour) {
                             .odds = colours->planes[colour].parts[1].count,
                             .sets = 1,
                             .span = 16,
-                            .label_mask = tally_label(colours, 0, UINT16_MAX)};
+                            .label_mask = histogram_label(colours, 0, UINT16_MAX)};
     memcpy(sets.row, rows->row, sizeof rows->row);
     plan_stages(colours->search, &sets);
     struct search_roots roots = {.slots = batch->slots,
                                  .label_count = (size_t)batch->slots << (colours->odds - 1)};
     for (int slot = 0; slot < batch->slots; slot++) {
-        roots.labels[slot] = tally_label(colours, (size_t)slot, first_label(colours, colour));
+        roots.labels[slot] = histogram_label(colours, (size_t)slot, first_label(colours, colour));
         for (int r = 0; r < rows->count; r++)
             roots.open[slot][r] = rows->parity[r]
                                       ? rows->open[r]
                                       : (uint16_t)(rows->open[r] & batch->even_columns[slot]);
     }
-    colours->loops->tally_colour(colours->search, &roots);
-    colours->loops->read_tally(colours->search, 0, colours->tally_labels,
-                               (size_t)batch->slots * colours->z_count, colours->counts[colour]);
+    colours->loops->fill_histograms(colours->search, &roots);
+    colours->loops->read_histogram(colours->search, 0, colours->histogram_labels,
+                                   (size_t)batch->slots * colours->z_count,
+                                   colours->counts[colour]);
 }
 
 bool multiply_colour_histograms(struct colours *colours, u128 *tally) {
@@ -113,7 +119,8 @@ bool multiply_colour_histograms(struct colours *colours, u128 *tally) {
     assert(slots * z_count <= BATCH_COUNTS);
     for (size_t slot = 0; slot < slots; slot++)
         for (size_t i = 0; i < z_count; i++)
-            colours->tally_labels[slot * z_count + i] = tally_label(colours, slot, colours->z[i]);
+            colours->histogram_labels[slot * z_count + i] =
+                histogram_label(colours, slot, colours->z[i]);
     bool by_planes[2];
     for (int colour = LIGHT; colour <= DARK; colour++) {
         split_rows(&colours->rows[colour], colours->planes[colour].parts);

@@ -3,10 +3,10 @@
 
 #include <string.h>
 
-static bool list_placements(struct colours *colours, int colour) {
-    return colours->loops->search_colour(&colours->workspace, &colours->rows[colour],
-                                         &colours->batches[colour], colours->group_of,
-                                         &colours->lists[colour]);
+static bool list_colour(struct colours *colours, int colour) {
+    return colours->loops->list_placements(&colours->workspace, &colours->rows[colour],
+                                           &colours->batches[colour], colours->group_of,
+                                           &colours->lists[colour]);
 }
 
 // A label names a Y and a Z, but few of the 16-bit values are possible labels. This gives each one
@@ -24,12 +24,12 @@ static size_t number_groups(struct colours *colours, const bool *seen) {
     return groups + 1;
 }
 
-// The colour with more rows has fewer placements, so it is listed first. The other colour's list
-// then leaves out the groups in which the first has none.
+// The colour with more rows is usually so crowded that it has fewer placements, so it is listed
+// first. The other colour's list then leaves out the groups in which the first has none.
 static bool pair_batch(struct colours *colours, u128 *tally) {
     const int small = colours->rows[DARK].count < colours->rows[LIGHT].count;
     const size_t groups = number_groups(colours, NULL);
-    if (!list_placements(colours, !small))
+    if (!list_colour(colours, !small))
         return false;
     if (!colours->lists[!small].size)
         return true;
@@ -38,7 +38,7 @@ static bool pair_batch(struct colours *colours, u128 *tally) {
     for (size_t i = 0, size = colours->lists[!small].size; i < size; i++)
         colours->seen[group_of[i]] = true;
     number_groups(colours, colours->seen);
-    if (!list_placements(colours, small))
+    if (!list_colour(colours, small))
         return false;
     const struct colour_pairing pairing = {
         .n = colours->problem->n,

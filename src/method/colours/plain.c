@@ -15,7 +15,7 @@ struct light {
     uint8_t column[COLOURS_MAX_N];
 };
 
-struct plain {
+struct plain_colours {
     const struct problem *problem;
     const atomic_bool *cancel;
     int n;
@@ -53,7 +53,7 @@ static uint32_t key_of(uint32_t set, int width) {
 static unsigned order_weight(uint32_t a, uint32_t b) { return a < b ? 2 : a == b; }
 
 // In twelfths. With z equal to y it is nonzero whenever it is for any z.
-static unsigned weight(const struct plain *plain, uint32_t y, uint32_t z) {
+static unsigned weight(const struct plain_colours *plain, uint32_t y, uint32_t z) {
     const int width = (plain->n + 1) / 2;
     const uint32_t *const key = plain->key, x_even = plain->x_even;
     if (plain->n % 2) {
@@ -86,7 +86,7 @@ static bool only_counts_queens(const struct problem *problem) {
     return !has_leap(problem->piece) && is_count(problem);
 }
 
-static void keep_light(struct plain *plain, uint32_t z) {
+static void keep_light(struct plain_colours *plain, uint32_t z) {
     plain->light_count[z]++;
     if (only_counts_queens(plain->problem) || !plain->weight[z])
         return;
@@ -94,13 +94,14 @@ static void keep_light(struct plain *plain, uint32_t z) {
     for (int i = 0; i < plain->row_count[LIGHT]; i++)
         link.column[i] = (uint8_t)plain->placement.column[plain->rows[LIGHT][i]];
     plain->out_of_memory |= !bytes_append(&plain->links, &link, sizeof link);
-    plain->last_link[z] = plain->links.size / sizeof link;
+    plain->last_link[z] = ITEM_COUNT(plain->links, struct light);
 }
 
-static void meet_lights(struct plain *plain, uint32_t z) {
+// Adds the solutions that the dark placement in hand makes with the light ones that take Z.
+static void meet_lights(struct plain_colours *plain, uint32_t z) {
     if (only_counts_queens(plain->problem))
         *plain->tally += (u128)plain->weight[z] * plain->light_count[z];
-    const struct light *const links = plain->links.buffer.data;
+    const struct light *const links = ITEMS(plain->links, const struct light);
     for (size_t at = plain->last_link[z]; at; at = links[at - 1].previous) {
         for (int i = 0; i < plain->row_count[LIGHT]; i++)
             plain->placement.column[plain->rows[LIGHT][i]] = links[at - 1].column[i];
@@ -114,8 +115,8 @@ static void meet_lights(struct plain *plain, uint32_t z) {
 }
 
 // `falling` and `rising` are the diagonals in use, numbered over the whole board.
-static void search(struct plain *plain, int colour, int depth, uint32_t free, uint32_t odd_taken,
-                   uint64_t falling, uint64_t rising) {
+static void search(struct plain_colours *plain, int colour, int depth, uint32_t free,
+                   uint32_t odd_taken, uint64_t falling, uint64_t rising) {
     if (depth == plain->row_count[colour]) {
         if (colour == LIGHT)
             keep_light(plain, odd_taken);
@@ -139,13 +140,13 @@ static void search(struct plain *plain, int colour, int depth, uint32_t free, ui
     }
 }
 
-// Gosper's step. The empty set has no successor.
+// The next greater bitset with as many bits, by Gosper's hack. The empty set has no successor.
 static uint32_t next_of_same_size(uint32_t set) {
     const uint32_t carried = set + (set & -set);
     return set ? carried | (set ^ carried) >> (lowest_index(set) + 2) : UINT32_MAX;
 }
 
-static void count_with(struct plain *plain, uint32_t y) {
+static void count_with(struct plain_colours *plain, uint32_t y) {
     uint32_t light_columns = 0;
     for (int column = 0; column < plain->n; column += 2)
         light_columns |= has_bit(y, column / 2) << column;
@@ -163,7 +164,7 @@ static void count_with(struct plain *plain, uint32_t y) {
 }
 
 static bool add_case(void *state, uint64_t index, u128 *tally) {
-    struct plain *const plain = state;
+    struct plain_colours *const plain = state;
     const int n = plain->n;
     plain->x = rows_on_even_columns(n, index);
     plain->x_even = pattern(plain->x, 0, n);
@@ -188,7 +189,7 @@ static bool add_case(void *state, uint64_t index, u128 *tally) {
 
 static void *create(const struct counter_setup *setup) {
     const struct problem *const problem = setup->problem;
-    struct plain *const plain = calloc(1, sizeof *plain);
+    struct plain_colours *const plain = calloc(1, sizeof *plain);
     if (!plain)
         return NULL;
     plain->problem = problem;
@@ -202,7 +203,7 @@ static void *create(const struct counter_setup *setup) {
 }
 
 static void destroy(void *state) {
-    buffer_free(&((struct plain *)state)->links.buffer);
+    buffer_free(&((struct plain_colours *)state)->links.buffer);
     free(state);
 }
 

@@ -1,15 +1,10 @@
-// A case of a large board, cut down to a moment's work.
+// Makes the start-up check of a large board: one of its cases, with enough squares blocked that it
+// takes a moment. It draws an X and a Y that surely have weight and placements. Then it blocks
+// squares at random, and keeps all but the first few even columns to the colour that Y gives them.
 #include "method/colours/case.h"
+#include "method/scatter.h"
 
 enum { FREE_COLUMNS = 3 }; // even ones, which either colour may take
-
-void scatter_blocks(struct problem *problem, int percent) {
-    for (int row = 0; row < problem->n; row++)
-        for (int column = 0; column < problem->n; column++)
-            if (scramble(1 + (uint64_t)row * COLOURS_MAX_N + (uint64_t)column) % 100 >=
-                (uint64_t)percent)
-                problem->blocked[row] |= bit_at_64(column);
-}
 
 // Whether a pattern's key begins with 01, and so is greater than any that begins with 00.
 static bool has_great_key(uint32_t set, int width) {
@@ -36,7 +31,8 @@ static bool has_long_run(uint32_t set, int width) {
     return same & same >> 1 & same >> 2;
 }
 
-// Light has six rows on even columns, or five on a smaller board, so stress takes it to the planes.
+// Light has six rows on even columns, or five on a smaller board, so that a counter under
+// `stress` counts it by bit planes.
 uint64_t colours_rehearsal(struct problem *problem, struct scheme scheme) {
     const int n = problem->n, evens = (n + 1) / 2;
     const int size = n < 25 ? MAX_PART_ROWS - 1 : MAX_PART_ROWS;

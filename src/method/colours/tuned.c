@@ -18,7 +18,7 @@ static bool add_case(void *state, uint64_t index, u128 *tally) {
 
 static void *create(const struct counter_setup *setup) {
     struct colours *const colours = calloc(1, sizeof *colours);
-    struct tally_search *const search = allocate_aligned(sizeof *search);
+    struct colour_search *const search = allocate_aligned(sizeof *search);
     if (!colours || !search) {
         free(colours);
         free(search);
@@ -43,8 +43,8 @@ static void destroy(void *state) {
         buffer_free(&colours->planes[colour].lane_of);
         buffer_free(&colours->planes[colour].counts);
         buffer_free(&colours->lists[colour].labels);
-        for (int p = 0; p < MAX_PATHS; p++)
-            buffer_free(&colours->lists[colour].paths[p]);
+        for (int p = 0; p < MAX_PACKED; p++)
+            buffer_free(&colours->lists[colour].packed[p]);
     }
     buffer_free(&colours->workspace.group_starts);
     buffer_free(&colours->workspace.by_group);

@@ -1,4 +1,10 @@
-// Numbers the cases: by the size of Y, then Y, then X's even rows, then its odd rows.
+// Numbers the cases: by the size of Y, then Y, then X's even rows, then its odd rows. Released
+// plans depend on all of this file.
+//
+// A list of one X from each set of images would be too long to hold. So only Y and X's even rows
+// come from lists of bracelets, and the odd rows run through every subset of the same size. Where
+// the even rows are symmetric, that numbers several images of one X, and find_case accepts only the
+// least.
 #include "base/subsets.h"
 #include "method/necklaces/necklaces.h"
 
@@ -6,7 +12,7 @@
 
 static const uint32_t EVEN_ROWS = 0x55555555;
 
-// Whether no image is less, with the bits of `flip` flipped.
+// Whether `set` is no greater than any turn or reflection of `set ^ flip`.
 static bool is_least(uint32_t set, uint32_t flip, int width) {
     for (int by = 0; by < width; by++)
         if (turned(set ^ flip, by, width) < set)
@@ -55,6 +61,7 @@ void number_cases(struct case_numbering *numbering, int n, enum variant variant)
                                          count_of_size(&numbering->even_columns, size);
 }
 
+// Moves bit j to bit 2j.
 static uint32_t on_even_rows(uint32_t set) {
     uint32_t rows = 0;
     for (; set; set &= set - 1)
@@ -73,7 +80,8 @@ static bool stands_for_its_images(uint32_t x, uint32_t mirror, int n) {
     return true;
 }
 
-// The same for every cut of the ring, whichever colour is called light.
+// The least turn of X or of its complement. It is the same wherever the ring is cut, so comparing
+// it with the mirror image's gives the ring a direction.
 static uint32_t least_turn(uint32_t x, int n) {
     uint32_t least = x;
     for (int by = 0; by < n; by++)
@@ -87,8 +95,8 @@ static uint32_t least_turn(uint32_t x, int n) {
 bool find_case(const struct case_numbering *numbering, uint64_t index,
                struct necklace_case *found) {
     assert(index < case_count(numbering));
-    const struct bracelets *const rows = &numbering->even_rows, *const ys =
-                                                                    &numbering->even_columns;
+    const struct bracelets *const rows = &numbering->even_rows;
+    const struct bracelets *const ys = &numbering->even_columns;
     const int n = numbering->n;
     int size = 0;
     while (index >= numbering->start[size + 1])

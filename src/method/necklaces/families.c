@@ -1,8 +1,8 @@
-// docs/methods/necklaces.md states the weights and proves them.
+// The tuned counter's keys and weights. docs/methods/necklaces.md states them and proves them.
 #include "method/necklaces/families.h"
 
 #include "base/subsets.h"
-#include "method/colours/loops/tally.h"
+#include "method/colour_search/rows.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +11,8 @@
 // complement. So symmetric patterns are seldom Y, where they would repeat work.
 enum { IMAGES_SHIFT = MAX_HALF };
 
+// Bit 0 of `image` reflects the pattern, bit 1 complements it, and the rest says how far to turn
+// it.
 static uint32_t image_of_pattern(uint32_t set, int image, int half) {
     const uint32_t beads = image & 1 ? reflected(set, half) : set;
     return turned(image & 2 ? beads ^ low_bits(half) : beads, image / 4, half);
@@ -54,6 +56,7 @@ void list_families(struct families *families, const struct case_numbering *numbe
         }
 }
 
+// How many different X come of turning this one by two rows at a time, and reflecting it.
 static unsigned count_row_images(uint32_t x, int n) {
     const uint32_t mirror = reflected(x, n);
     unsigned same = 1 + (mirror == x);

@@ -1,7 +1,7 @@
 // The necklaces method: the problems that it is good for. docs/methods/necklaces.md has the rest.
-#include "method/colours/colours.h"
-#include "method/colours/loops/tally.h"
+#include "method/colour_search/rows.h"
 #include "method/necklaces/families.h"
+#include "method/scatter.h"
 
 static const struct ability abilities[] = {
     {ASKS_COUNT | ON_USUAL_BOARD | OF_QUEENS | EVEN_N, NECKLACES_MAX_N},
@@ -38,7 +38,7 @@ static uint64_t rehearsal(struct problem *problem, struct scheme scheme) {
     const int n = problem->n;
     struct case_numbering numbering;
     number_cases(&numbering, n, scheme.variant);
-    // The plain counter searches n^2 boards, so each gets less than the one of colours.
+    // The plain counter searches n^2 boards, so more is blocked than in the rehearsal of colours.
     scatter_blocks(problem, n < 22 ? 100 : 90 - 7 * (n - 22) / 2);
     for (uint64_t draw = 1;; draw++) {
         const uint64_t index = scramble(draw) % case_count(&numbering);

@@ -12,7 +12,8 @@ enum {
     WHOLE_WEIGHT = 48,    // four families, in twelfths, since three of them may tie
 };
 
-// Sets of beads, each the least of its images, by size.
+// A bracelet is a pattern of beads up to turning and reflecting. This has the least image of each.
+// Those with k beads set begin at sets[start[k]].
 struct bracelets {
     uint16_t sets[MAX_BRACELETS];
     uint32_t start[MAX_HALF + 2];

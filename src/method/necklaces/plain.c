@@ -6,7 +6,7 @@
 
 enum { LIGHT, DARK, PATTERNS = 1 << MAX_HALF };
 
-struct plain {
+struct plain_necklaces {
     struct case_numbering numbering;
     const struct problem *problem;
     const atomic_bool *cancel;
@@ -47,7 +47,7 @@ static unsigned count_images(uint32_t set, int width, uint32_t *least) {
     return same ? 4 * (unsigned)width / same : 0;
 }
 
-static uint64_t key_of(struct plain *plain, uint32_t set) {
+static uint64_t key_of(struct plain_necklaces *plain, uint32_t set) {
     if (!plain->key[set]) {
         uint32_t least;
         const uint64_t images = count_images(set, plain->n / 2, &least);
@@ -59,7 +59,7 @@ static uint64_t key_of(struct plain *plain, uint32_t set) {
     return plain->key[set];
 }
 
-static unsigned weight_of(struct plain *plain, uint32_t z) {
+static unsigned weight_of(struct plain_necklaces *plain, uint32_t z) {
     const int n = plain->n;
     const uint32_t x = plain->pattern.x;
     const uint32_t others[] = {read_ring(x, n, 0, 2, n / 2), read_ring(x, n, 1, 2, n / 2), z};
@@ -74,7 +74,7 @@ static unsigned weight_of(struct plain *plain, uint32_t z) {
 }
 
 // How many pairs of an X and a Y the case stands for.
-static unsigned count_case_images(const struct plain *plain) {
+static unsigned count_case_images(const struct plain_necklaces *plain) {
     const int n = plain->n;
     const uint32_t x = plain->pattern.x;
     unsigned same = 0;
@@ -85,7 +85,7 @@ static unsigned count_case_images(const struct plain *plain) {
 }
 
 // `falling` and `rising` are the diagonals in use, numbered over the whole board.
-static void search(struct plain *plain, int depth, uint32_t free, uint32_t odd_taken,
+static void search(struct plain_necklaces *plain, int depth, uint32_t free, uint32_t odd_taken,
                    uint64_t falling, uint64_t rising) {
     if (depth == plain->row_count) {
         const uint32_t rest = odd_taken ^ low_bits(plain->n / 2);
@@ -108,7 +108,8 @@ static void search(struct plain *plain, int depth, uint32_t free, uint32_t odd_t
 }
 
 // Rows on even columns go first, and each kind from the middle of the board outward.
-static void choose_rows(struct plain *plain, int top, int left, const uint32_t columns[2]) {
+static void choose_rows(struct plain_necklaces *plain, int top, int left,
+                        const uint32_t columns[2]) {
     const int n = plain->n;
     plain->row_count = 0;
     for (int parity = 0; parity < 2; parity++)
@@ -125,7 +126,7 @@ static void choose_rows(struct plain *plain, int top, int left, const uint32_t c
 }
 
 // The board whose first row and column are those of the rings.
-static void count_board(struct plain *plain, int top, int left) {
+static void count_board(struct plain_necklaces *plain, int top, int left) {
     for (uint32_t i = 0; i < plain->z_count; i++)
         plain->lights[plain->zs[i]] = 0;
     for (plain->colour = LIGHT; plain->colour <= DARK; plain->colour++) {
@@ -142,7 +143,7 @@ static void count_board(struct plain *plain, int top, int left) {
 }
 
 static bool add_case(void *state, uint64_t index, u128 *tally) {
-    struct plain *const plain = state;
+    struct plain_necklaces *const plain = state;
     if (!find_case(&plain->numbering, index, &plain->pattern) ||
         !weight_of(plain, plain->pattern.y))
         return true;
@@ -161,7 +162,7 @@ static bool add_case(void *state, uint64_t index, u128 *tally) {
 }
 
 static void *create(const struct counter_setup *setup) {
-    struct plain *const plain = calloc(1, sizeof *plain);
+    struct plain_necklaces *const plain = calloc(1, sizeof *plain);
     if (!plain)
         return NULL;
     plain->problem = setup->problem;
@@ -173,7 +174,7 @@ static void *create(const struct counter_setup *setup) {
 
 static uint64_t memory_needed(const struct problem *problem) {
     (void)problem;
-    return sizeof(struct plain);
+    return sizeof(struct plain_necklaces);
 }
 
 const struct counter necklaces_plain = {create, add_case, free, memory_needed};

@@ -1,17 +1,42 @@
+// Finds the runs and windows of rings.h. Searching every board afresh would repeat most of the
+// work, since moving a cut by one line changes little or nothing for a colour.
+//
+// Rows. Say n = 10, and light has rows 0 and 6 on even columns (E), and 1 and 3 on odd ones (o).
+//
+//     unrolled row   0  1  3  6 10 11 13 16
+//                    E  o  o  E  E  o  o  E
+//     top 1             o  o  E  E              These three sets have the same E rows, so
+//     tops 2 to 3          o  E  E  o           they can share a search (colour_search/search.h).
+//     tops 4 to 6             E  E  o  o
+//     tops 7 to 10               E  o  o  E     This one needs another.
+//
+// A run has no more sets than a set has rows on odd columns, so the three make runs of two and one.
+//
+// Columns. Say light has the even columns 0 and 4. The boards with lefts 1 to 4 all have 4 and 10.
+//
+//     unrolled column   1  3  4  5  7  9 10 11 13
+//     left 1            o  o  E  o  o  o  E            start 0
+//     lefts 2 and 3        o  E  o  o  o  E  o         start 1
+//     left 4                  E  o  o  o  E  o  o      start 2
+//
+// So one search of the window of all seven odd columns serves them. Its histogram is by the odd
+// columns taken, and each start reads the entries that lie within its own five.
 #include "method/necklaces/rings.h"
 
 #include <assert.h>
 
-// Sizes that differ by one at most, for the next of the fewest pieces that are `most` or less.
-static int next_piece(int left, int most) {
-    const int pieces = (left + most - 1) / most;
-    return (left + pieces - 1) / pieces;
+// Cuts `left` items into as few parts as possible, of nearly equal length and none over `most`.
+// Returns the next part's length.
+static int next_length(int left, int most) {
+    const int parts = (left + most - 1) / most;
+    return (left + parts - 1) / parts;
 }
 
 // Light queens in even rows stand in even columns, and so do dark queens in odd rows.
 static bool is_on_even_column(int row, int colour) { return row % 2 == colour; }
 
-// `rows` are the colour's, unrolled from the first of the first set. The one before is there too.
+// Fills in a run of `sets` sets. `rows` are the colour's unrolled rows, from the first of the first
+// set on, and rows[-1] is the one before.
 static void describe_run(struct row_run *run, const int *rows, int row_count, int sets, int colour,
                          int n, int width) {
     run->sets = (struct row_sets){.evens = row_count / 2,
@@ -27,11 +52,12 @@ static void describe_run(struct row_run *run, const int *rows, int row_count, in
         run->tops[set] = (struct cuts){rows[set - 1] + 1, rows[set] - rows[set - 1]};
 }
 
-// Moving the cut past one of the colour's rows gives a new set of rows. It keeps the rows on even
-// columns, and so the search, unless it was one of them.
+// Lists the runs for the colour's rows, `own`. Moving the top past one of them gives a new set of
+// rows, which can share the last one's search unless the row passed is on even columns.
 static void cut_rows(struct colour_rings *rings, int n, uint32_t own, int colour, int width) {
     const int count = bit_count(own), most = count / 2 < MAX_SETS ? count / 2 : MAX_SETS;
     int rows[2 * NECKLACES_MAX_N + MAX_SETS] = {0}, listed = 0;
+    // Unrolling from a row on even columns makes the last run end where the ring does.
     for (int row = lowest_index(own & 0x55555555U << colour); listed <= 2 * count; row++)
         if (has_bit(own, row % n))
             rows[listed++] = row;
@@ -40,16 +66,18 @@ static void cut_rows(struct colour_rings *rings, int n, uint32_t own, int colour
         int sharing = 1;
         while (!is_on_even_column(rows[first + sharing - 1], colour))
             sharing++;
-        const int sets = next_piece(sharing, most);
+        const int sets = next_length(sharing, most);
         describe_run(&rings->runs[rings->run_count++], rows + first, count, sets, colour, n, width);
         first += sets;
     }
 }
 
-// For the boards that begin after the colour's even column `before`, and no later than its next
-// one, `first`. Their odd columns start at any index from the one to the other.
+// Fills in a window whose origin and starts are set. `before` and `first` are the indices of two
+// consecutive even columns of the colour. The window's boards begin after the one and no later than
+// the other, so their starts are among `before` to `first`.
 static void describe_window(struct window *window, int half, uint32_t own, int before, int first) {
-    // The even columns would need 17 bits if the first board begins with an odd column.
+    // At n = 32, a board that begins with an odd column may have its last even column at bit 16.
+    // Its even columns are then numbered from one index later.
     const int shift = half == MAX_HALF && window->origin == before;
     window->even_offset = 2 * shift;
     window->even_columns =
@@ -60,6 +88,7 @@ static void describe_window(struct window *window, int half, uint32_t own, int b
             (struct cuts){2 * start + (start == before), 1 + (start != before && start != first)};
 }
 
+// Lists the windows for the colour's even columns, `own`: one or more for each gap between two.
 static void cut_columns(struct colour_rings *rings, int half, uint32_t own, int width) {
     rings->window_count = 0;
     for (uint32_t rest = own; rest; rest &= rest - 1) {
@@ -69,7 +98,7 @@ static void cut_columns(struct colour_rings *rings, int half, uint32_t own, int 
             assert(rings->window_count < NECKLACES_MAX_N);
             struct window *const window = &rings->windows[rings->window_count++];
             window->origin = origin;
-            window->starts = next_piece(first + 1 - origin, width + 1 - half);
+            window->starts = next_length(first + 1 - origin, width + 1 - half);
             describe_window(window, half, own, before, first);
             origin += window->starts;
         }

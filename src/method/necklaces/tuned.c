@@ -1,5 +1,14 @@
-// The tuned counter of necklaces. It keeps the smaller colour's counts by Z for all its cuts, and
-// multiplies each of the larger colour's by those of the boards that have it.
+// The tuned counter of necklaces. A board's solutions are the dot product of its two colours'
+// histograms by Z, and many boards have the same histogram of a colour (rings.h).
+//
+// So it searches the colour with fewer queens first, and keeps every histogram:
+//
+//     kept:  | set of rows 0           | set of rows 1           | ...
+//            | start 0 | start 1 | ... | start 0 | start 1 | ... |        each has a count by Z
+//
+// The one for a board is at kept_by_top[top] + kept_by_left[left]. Then it searches the other
+// colour, and multiplies each histogram, as it is found, by the kept ones of the boards that have
+// it.
 #include "base/buffer.h"
 #include "base/subsets.h"
 #include "method/necklaces/families.h"
@@ -12,7 +21,7 @@
 LOOP_TABLES(necklaces_loops);
 
 struct necklaces {
-    struct tally_search search;
+    struct colour_search search;
     const struct necklaces_loops *loops;
     int n, half;
     int width, slots; // of a window, and the windows that are searched together
@@ -24,11 +33,11 @@ struct necklaces {
     struct case_weights weights;
     struct buffer kept; // of uint32_t: the smaller colour's counts by set of rows, start, and Z
     size_t kept_by_top[NECKLACES_MAX_N], kept_by_left[NECKLACES_MAX_N]; // together, a place in it
-    u128 solutions[2];                                                  // by kind of Z
+    u128 solutions[2]; // where Z's key is less than Y's, and where it is equal
 
     // The colour in hand.
     int colour;
-    bool keeping;
+    bool keeping; // its histograms are kept, and not multiplied
     struct colour_rings rings;
     struct search_roots roots;
     uint16_t labels[MOST_Z + PATTERN_PAD];
@@ -41,6 +50,8 @@ static uint32_t *kept_counts(const struct necklaces *necklaces, int top, int lef
            necklaces->kept_by_left[left % n];
 }
 
+// Adds the solutions of the boards with these tops and lefts, which all have the histogram
+// `counts`.
 static void multiply(struct necklaces *necklaces, struct cuts tops, struct cuts lefts) {
     struct count_product product;
     product.counts = necklaces->counts;
@@ -69,17 +80,18 @@ static void read_window(struct necklaces *necklaces, const struct row_run *run,
         necklaces->loops->label_sets(&labelling, necklaces->weights.z, z_count, necklaces->labels);
         for (int set = 0; set < run->sets.sets; set++) {
             const struct cuts tops = run->tops[set], lefts = window->lefts[start];
-            necklaces->loops->read_tally(&necklaces->search, set, necklaces->labels, z_count,
-                                         necklaces->keeping
-                                             ? kept_counts(necklaces, tops.first, lefts.first)
-                                             : necklaces->counts);
+            necklaces->loops->read_histogram(&necklaces->search, set, necklaces->labels, z_count,
+                                             necklaces->keeping
+                                                 ? kept_counts(necklaces, tops.first, lefts.first)
+                                                 : necklaces->counts);
             if (!necklaces->keeping)
                 multiply(necklaces, tops, lefts);
         }
     }
 }
 
-// A placement takes a known number of odd columns, so its label can leave out the window's last.
+// Searches a run of rows in `count` windows together, and reads the results. A placement takes a
+// known number of odd columns, so its label can leave out the window's last.
 static void search_windows(struct necklaces *necklaces, const struct row_run *run,
                            const struct window *windows, int count) {
     const struct row_sets *const sets = &run->sets;
@@ -99,7 +111,7 @@ static void search_windows(struct necklaces *necklaces, const struct row_run *ru
                                      window->even_columns);
         }
     }
-    necklaces->loops->tally_colour(&necklaces->search, roots);
+    necklaces->loops->fill_histograms(&necklaces->search, roots);
     for (int slot = 0; slot < count; slot++)
         read_window(necklaces, run, &windows[slot], roots->labels[slot]);
 }

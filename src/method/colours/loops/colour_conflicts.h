@@ -22,7 +22,7 @@ struct colour_lines {
     struct rotation rotations[COLOUR_MAX_ROWS][2]; // for the diagonal, and the antidiagonal
 };
 
-typedef uint16_t short_plane[CHUNK + 32];
+typedef uint16_t short_array[CHUNK + 32];
 
 static inline void describe_colour(const struct colour_rows *rows, int n,
                                    struct colour_lines *out) {
@@ -38,6 +38,7 @@ static inline void describe_colour(const struct colour_rows *rows, int n,
         }
 }
 
+// Bitsets of the wrapped diagonals [0] and antidiagonals [1] that hold a queen, and that hold two.
 struct line_use {
     shorts once[2], twice[2];
 };
@@ -51,7 +52,7 @@ ALWAYS_INLINE void use_lines(struct line_use *use, const shorts lines[2]) {
 
 ALWAYS_INLINE shorts one_if_any(shorts v) { return shorts_min(v, shorts_splat(1)); }
 
-// One for a queen left, and one for a conflict.
+// What a round adds to the size of the longest path: 1 if a queen is left, and 1 if a conflict is.
 ALWAYS_INLINE shorts worth_of_round(const struct line_use *use) {
     return (shorts)(one_if_any(use->once[0]) + one_if_any(use->twice[0] | use->twice[1]));
 }
@@ -73,16 +74,16 @@ ALWAYS_INLINE struct line_use peel(shorts (*lines)[2], int rows, struct line_use
     return next;
 }
 
-// Measures the placements from `at` of `paths`, into place `to` of each statistic's plane.
-ALWAYS_INLINE void measure_colour(const struct colour_lines *colour, const uint16_t *const *paths,
-                                  size_t at, short_plane *out, size_t to) {
+// Measures the placements from `at` of `packed`, into place `to` of each statistic's array.
+ALWAYS_INLINE void measure_colour(const struct colour_lines *colour, const uint16_t *const *packed,
+                                  size_t at, short_array *out, size_t to) {
     const int rows = colour->rows;
-    shorts lines[COLOUR_MAX_ROWS][2], path = {0};
+    shorts lines[COLOUR_MAX_ROWS][2], field_bits = {0};
     struct line_use use = {0};
-    for (int r = 0; r < rows; r++, path >>= 4) {
-        if (r % ROWS_PER_PATH == 0)
-            path = shorts_load(paths[r / ROWS_PER_PATH] + at);
-        const shorts queen = shorts_bit_at(path & 15);
+    for (int r = 0; r < rows; r++, field_bits >>= 4) {
+        if (r % ROWS_PER_FIELD == 0)
+            field_bits = shorts_load(packed[r / ROWS_PER_FIELD] + at);
+        const shorts queen = shorts_bit_at(field_bits & 15);
         for (int way = 0; way < 2; way++)
             lines[r][way] =
                 (shorts_low_product(queen, colour->rotations[r][way].up) & colour->all) |

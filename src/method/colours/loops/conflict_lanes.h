@@ -1,4 +1,6 @@
-// The conflict statistics of many whole solutions at once, one to a lane.
+// The conflict statistics of many whole solutions on an odd board at once, one to a lane. Walking
+// each path of conflicts would branch differently in every lane, so all paths advance together, as
+// bitsets of wrapped diagonals.
 #pragma once
 
 #include "formation/conflicts.h"
@@ -6,8 +8,8 @@
 
 // Each queen's wrapped diagonal and antidiagonal, as one bit each.
 struct wrapped_queens {
-    uint32_t by_column[COLOUR_MAX_ROWS][2][16];
-    uint32_t lines[COLOUR_MAX_ROWS][2][CHUNK_ROOM];
+    uint32_t by_column[COLOUR_MAX_ROWS][2][16];     // by queen, direction, and her j
+    uint32_t lines[COLOUR_MAX_ROWS][2][CHUNK_ROOM]; // by queen, direction, and solution
 };
 
 struct conflict_lanes {
@@ -75,7 +77,7 @@ static inline void describe_lines(const struct colour_pairing *pairing,
 
 // Fills in the lines of a colour's queens, from place `first` on.
 static inline void wrap_queens(const struct colour_pairing *pairing, int colour,
-                               const word_plane *restrict paths, size_t lanes,
+                               const word_array *restrict packed, size_t lanes,
                                struct wrapped_queens *restrict out, int first) {
     const int known_as = colour == SMALL ? 0 : pairing->rows[SMALL]->count;
     const int count = pairing->rows[colour]->count;
@@ -84,5 +86,5 @@ static inline void wrap_queens(const struct colour_pairing *pairing, int colour,
         for (int r = 0; r < count; r++)
             for (int way = 0; way < 2; way++)
                 vec_store(out->lines[first + r][way] + at,
-                          pick_by_queen(out->by_column[known_as + r][way], paths, r, at));
+                          pick_by_queen(out->by_column[known_as + r][way], packed, r, at));
 }

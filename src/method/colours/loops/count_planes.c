@@ -1,10 +1,25 @@
-// Counts a small colour's placements without visiting them.
+// Counts the placements of a colour with few queens, without visiting them.
 //
-// A placement has an even part, its queens on even columns, and an odd part. The odd parts do not
-// depend on Y, so they are listed once for the whole case, and laid out one to a bit: a lane holds
-// 16 that take the same Z, and a vector of lanes is a tier. For each square, a plane says which of
-// a tier's parts leave it alone. The parts that fit an even part are the AND of its squares'
-// planes, so a population count in each lane counts for all those Z at once.
+// A placement has an even part, its queens on even columns, and an odd part. A search would find
+// the odd parts again for every Y, though they do not depend on it. So they are listed once for the
+// case, and given one bit position each. A bit plane is a vector that answers one question for all
+// those parts, such as "does it leave this square unattacked?". The odd parts that fit an even part
+// are the AND of its squares' planes.
+//
+// A 16-bit lane holds parts that take the same Z, so a population count in each lane counts for
+// many Z at once. The parts that fill one vector are a tier. A Z with more than 16 parts has the
+// same lane in several tiers, and those tiers are a block:
+//
+//                  lane 0      lane 1      lane 2 ...
+//                  Z = a       Z = b       Z = c
+//     tier 0       16 parts    16 parts    16 parts      block 0, from block_starts[0]
+//     tier 1       16 parts    9 parts     2 parts
+//                  Z = p       Z = q       Z = r
+//     tier 2       14 parts    11 parts    5 parts       block 1
+//
+// A tier is stored as 32 planes: plane i has bit i of each packed part (loops.h). From those,
+// build_tables makes a plane for every two squares in two rows of the even part, so that an even
+// part costs three loads.
 //
 // The work goes with the pairs of parts, and not with the few that fit. Past six rows a part, the
 // search is faster.
@@ -21,7 +36,7 @@ enum {
     LANE_PARTS = TIER / 2,
     TIER_LANES = 2 * LANES,        // the words' low halves, and then their high ones
     MOST_TIERS = 720 / LANE_PARTS, // of one Z, which has six columns at most
-    PRESENT = TIER - 1,            // the bit of a part's word that padding lacks
+    PRESENT = TIER - 1,            // the plane that says which bit positions hold a part
     COLUMNS = 16,
     DIAGONALS = COLOUR_MAX_ROWS,
     ROW_PAIRS = MAX_PART_ROWS / 2,
@@ -39,15 +54,16 @@ struct even_part {
 };
 
 struct plane_tables {
-    vec by_pair[ROW_PAIRS][NO_PART + 1]; // by the two rows' columns, as a byte of a path
+    vec by_pair[ROW_PAIRS][NO_PART + 1]; // by the two rows' columns, as a byte of a packed part
 };
 
-ALWAYS_INLINE uint32_t path_of(const struct placement_list *list, int rows, size_t at) {
-    const uint16_t *const low = list->paths[0].data, *const high = list->paths[1].data;
-    return low[at] | (rows > ROWS_PER_PATH ? (uint32_t)high[at] << 16 : 0);
+ALWAYS_INLINE uint32_t packed_columns(const struct placement_list *list, int rows, size_t at) {
+    const uint16_t *const low = list->packed[0].data, *const high = list->packed[1].data;
+    return low[at] | (rows > ROWS_PER_FIELD ? (uint32_t)high[at] << 16 : 0);
 }
 
-// In each 32 bits of the vectors, bit j of word i changes places with bit i of word j.
+// Turns a tier from one word for each part into bit planes. In each 32 bits of the vectors, bit j
+// of word i changes places with bit i of word j.
 static void transpose_tier(uint32_t *tier) {
     static const uint32_t lower[] = {0x55555555, 0x33333333, 0x0F0F0F0F, 0x00FF00FF, 0x0000FFFF};
 #pragma GCC unroll 5
@@ -61,8 +77,8 @@ static void transpose_tier(uint32_t *tier) {
             }
 }
 
-// Gives each Z a lane. Neighbours share their number of tiers, so they are sorted by that. On the
-// way in `lane_of` has each Z's number of parts. Returns the tiers of all blocks of lanes.
+// Gives each Z a lane. A block has as many tiers as its fullest lane needs, so the Z are sorted by
+// that. On the way in, `lane_of` has each Z's number of parts. Returns the tiers of all blocks.
 static size_t assign_lanes(uint32_t *lane_of, size_t z_count, uint32_t *block_starts) {
     uint32_t next[MOST_TIERS + 1] = {0};
     for (size_t z = 0; z < z_count; z++) {
@@ -102,14 +118,14 @@ bool KERNEL_NAME(lay_planes)(struct colours_workspace *workspace, struct colour_
     if (!buffer_reserve(&planes->tiers, (words + 1) * sizeof(uint32_t)))
         return false;
     uint32_t *const tiers = memset(planes->tiers.data, 0, words * sizeof *tiers);
-    uint32_t *const next = workspace->group_starts.data;
+    uint32_t *const next = workspace->group_starts.data; // by Z: the word for its next part
     for (size_t z = 0; z < z_count; z++)
         next[z] = block_starts[lane_of[z] / TIER_LANES] * TIER * LANES +
                   lane_of[z] / LANES % 2 * LANE_PARTS * LANES + lane_of[z] % LANES;
     const int rows = planes->parts[1].count;
     for (size_t i = 0; i < part_count; i++) {
         const uint32_t at = next[groups[i] - 1];
-        tiers[at] = path_of(odd_parts, rows, i) | bit_at(PRESENT);
+        tiers[at] = packed_columns(odd_parts, rows, i) | bit_at(PRESENT);
         const bool fills_lane = at / LANES % LANE_PARTS == LANE_PARTS - 1;
         next[groups[i] - 1] = at + (1U + (uint32_t)fills_lane * LANE_PARTS) * LANES;
     }
@@ -141,6 +157,8 @@ ALWAYS_INLINE void survey_tier(const struct colour_rows *odd, const uint32_t *ti
     }
 }
 
+// For each pair of rows of the even part, and each two columns, finds the tier's parts that attack
+// neither square.
 static void build_tables(const struct colour_planes *planes, const uint32_t *tier, int pairs,
                          struct plane_tables *tables) {
     const struct colour_rows *const even = &planes->parts[0];
@@ -173,14 +191,15 @@ ALWAYS_INLINE vec fitting(const struct plane_tables *tables, const struct even_p
     return fit;
 }
 
-// Adds a and b to the one-bit counters in `digit`, and returns the carries.
+// A carry-save adder: adds a and b to the one-bit counters in `digit`, and returns the carries.
 ALWAYS_INLINE vec add_bits(vec *digit, vec a, vec b) {
     const vec before = *digit, odd = a ^ b;
     *digit = before ^ odd;
     return (a & b) | (before & odd);
 }
 
-// How many pairs of a run of even parts and a tier's odd parts fit, in each lane.
+// Counts, in each lane, the pairs that fit among some even parts and a tier's odd parts. Carry-save
+// adders leave one population count for every four even parts.
 ALWAYS_INLINE vec count_run(const struct plane_tables *tables, const struct even_part *part,
                             const struct even_part *end, int pairs) {
     vec ones = {0}, twos = {0}, fours = {0};
@@ -216,7 +235,7 @@ static const struct even_part *sort_even_parts(struct buffer *buffer,
         struct even_part *const part = &parts[next[groups[i] - 1]++];
         for (int pair = 0; pair < ROW_PAIRS; pair++)
             part->offsets[pair] =
-                (uint16_t)((path_of(list, rows, i) >> 8 * pair & 0xFF) * sizeof(vec));
+                (uint16_t)((packed_columns(list, rows, i) >> 8 * pair & 0xFF) * sizeof(vec));
     }
     for (int slot = 0; slot < slots; slot++)
         while (next[slot] < starts[slot + 1])

@@ -1,6 +1,10 @@
-// The conflict statistics of queens on an even board. Wrapping keeps a square's colour there, so
-// each colour has its own conflicts, and a group's statistics are a product of two polynomials. No
-// pair is visited.
+// The conflict statistics of queens on an even board, without visiting any pair of placements.
+//
+// Wrapping keeps a square's colour there, so each colour has its own conflicts. For one group and
+// one statistic, a colour's histogram is a polynomial: the term of degree v counts its placements
+// with value v. A solution's value is the sum of its colours', so the solutions' histogram is the
+// product of the two polynomials. For the largest component, the greater value takes the place of
+// the sum.
 #include "method/colours/loops/colour_conflicts.h"
 
 #include <stdalign.h>
@@ -15,7 +19,7 @@ enum {
 
 struct multiplier {
     struct colour_lines lines;
-    short_plane values[STATISTICS];
+    short_array values[STATISTICS];
     // By the larger's value, and the smaller's.
     alignas(64) uint64_t products[STATISTICS][VALUES][MOST_TERMS];
 };
@@ -26,12 +30,12 @@ ALWAYS_INLINE void use_polynomials(struct multiplier *multiplier,
                                    const struct colour_pairing *pairing, int colour, size_t from,
                                    uint64_t *restrict polynomials, size_t terms) {
     const struct placement_list *const list = pairing->lists[colour];
-    const uint16_t *const groups = list->labels.data, *paths[MAX_PATHS];
-    for (int p = 0; p < MAX_PATHS; p++)
-        paths[p] = list->paths[p].data;
+    const uint16_t *const groups = list->labels.data, *packed[MAX_PACKED];
+    for (int p = 0; p < MAX_PACKED; p++)
+        packed[p] = list->packed[p].data;
     const size_t count = chunk_size(list, from);
     for (size_t at = 0; at < count; at += SHORT_LANES)
-        measure_colour(&multiplier->lines, paths, from + at, multiplier->values, at);
+        measure_colour(&multiplier->lines, packed, from + at, multiplier->values, at);
     const uint32_t *const weights = pairing->weight;
     for (size_t i = 0; i < count; i++) {
         const size_t group = groups[from + i];

@@ -1,10 +1,17 @@
 // Visits the pairs of a light and a dark placement, for the questions that histograms cannot
 // answer.
 //
-// The smaller colour is sorted by group, and each placement of the larger meets a run of it, a
-// vector at a time. A knight's move always changes colour, so an AND tests a pair of superqueen
-// placements: the squares that the smaller occupies, and those of them that the larger attacks.
-// Pairs whose conflicts are wanted are copied into lanes, and measured there.
+// Only placements of one group make a solution. So the colour with fewer rows, SMALL, is sorted by
+// group, and each placement of LARGE meets its group's run, a vector at a time:
+//
+//                      group 1     group 2   group 3 ...    from starts[group]
+//     sorted, word 0   s s s s s   s s       s s s s        a bitset of the occupied squares
+//             word 1   s s s s s   s s       s s s s
+//             ...      p p p p p   p p       p p p p        the packed placement, for conflicts
+//
+// A knight's move always changes colour. So an AND tests a pair of superqueen placements: SMALL's
+// occupied squares against those that LARGE attacks by a knight's move. Pairs whose conflicts are
+// wanted are queued, and measured a vector at a time.
 #include "method/colours/loops/colour_conflicts.h"
 #include "method/colours/loops/conflict_lanes.h"
 
@@ -21,15 +28,16 @@ enum {
     PAD = 16,
 };
 
-// What the queen of one row adds to one word of squares, by its j.
-struct share {
+// What the queen of one row adds to one word of a bitset of squares, by her j. `row` is an index
+// into colour_rows.
+struct row_table {
     alignas(64) uint32_t squares[16];
     int row, word;
 };
 
 struct pairer {
-    word_plane paths[PATH_WORDS], squares[SQUARE_WORDS]; // of the chunk in hand
-    word_plane pair_paths[2][PATH_WORDS], pair_weights;
+    word_array packed[PACKED_WORDS], squares[SQUARE_WORDS]; // of the chunk in hand
+    word_array pair_packed[2][PACKED_WORDS], pair_weights;
     struct wrapped_queens wrapped; // for an odd board
     struct colour_lines lines[2];  // for an even one
     struct conflict_lanes measured;
@@ -38,41 +46,44 @@ struct pairer {
     uint64_t by_largest[COPIES][VALUES];
 
     const struct colour_pairing *pairing;
-    struct share shares[2][2 * COLOUR_MAX_ROWS]; // by colour, in the order of their words
-    int share_count[2];
-    int square_words, path_words[2]; // zero if the question has no use for them
-    uint32_t *starts;                // of each group among the sorted placements
-    uint32_t *sorted;                // [word][stride]: the squares, then the paths
+    struct row_table tables[2][2 * COLOUR_MAX_ROWS]; // by colour, in the order of their words
+    int table_count[2];
+    int square_words, packed_words[2]; // zero if the question has no use for them
+    uint32_t *starts;                  // of each group among the sorted placements
+    uint32_t *sorted;                  // [word][stride]: the squares, then the paths
     size_t stride;
 };
 
-static struct share *share_of(struct pairer *pairer, int colour, int row, int word) {
-    struct share *const shares = pairer->shares[colour];
-    for (int i = pairer->share_count[colour] - 1; i >= 0 && shares[i].word == word; i--)
-        if (shares[i].row == row)
-            return &shares[i];
-    assert(pairer->share_count[colour] < 2 * COLOUR_MAX_ROWS);
-    shares[pairer->share_count[colour]] = (struct share){.row = row, .word = word};
-    return &shares[pairer->share_count[colour]++];
+// Finds the table for a row and a word, or adds an empty one. Words must come in rising order.
+static struct row_table *table_of(struct pairer *pairer, int colour, int row, int word) {
+    struct row_table *const tables = pairer->tables[colour];
+    for (int i = pairer->table_count[colour] - 1; i >= 0 && tables[i].word == word; i--)
+        if (tables[i].row == row)
+            return &tables[i];
+    assert(pairer->table_count[colour] < 2 * COLOUR_MAX_ROWS);
+    tables[pairer->table_count[colour]] = (struct row_table){.row = row, .word = word};
+    return &tables[pairer->table_count[colour]++];
 }
 
+// Builds the tables: the square that each queen of SMALL occupies, and the squares of SMALL's rows
+// that each queen of LARGE attacks by a knight's move.
 static void describe_squares(struct pairer *pairer) {
     const struct colour_rows *const small = pairer->pairing->rows[SMALL];
     const struct colour_rows *const large = pairer->pairing->rows[LARGE];
     const int width = (pairer->pairing->n + 1) / 2, rows_per_word = 32 / width;
     pairer->square_words = (small->count + rows_per_word - 1) / rows_per_word;
     assert(pairer->square_words <= SQUARE_WORDS);
-    pairer->share_count[SMALL] = pairer->share_count[LARGE] = 0;
+    pairer->table_count[SMALL] = pairer->table_count[LARGE] = 0;
     for (int r = 0; r < small->count; r++) {
         const int word = r / rows_per_word, shift = r % rows_per_word * width;
-        struct share *const occupied = share_of(pairer, SMALL, r, word);
+        struct row_table *const occupied = table_of(pairer, SMALL, r, word);
         for (int j = 0; j < width; j++)
             occupied->squares[j] = bit_at(shift + j);
         for (int other = 0; other < large->count; other++) {
             const int reach = 3 - abs(large->row[other] - small->row[r]); // in columns
             if (reach <= 0)
                 continue;
-            struct share *const attacked = share_of(pairer, LARGE, other, word);
+            struct row_table *const attacked = table_of(pairer, LARGE, other, word);
             const int back = (reach + small->parity[r] - large->parity[other]) / 2;
             for (int j = 0; j < width; j++)
                 attacked->squares[j] |= ((bit_at(j) | bit_at(j + reach)) >> back & low_bits(width))
@@ -81,20 +92,20 @@ static void describe_squares(struct pairer *pairer) {
     }
 }
 
-// Occupied ones for the smaller colour, and attacked ones for the larger.
+// Sets the chunk's bitsets of squares: occupied ones for SMALL, and attacked ones for LARGE.
 static void find_squares(struct pairer *restrict pairer, int colour, size_t count) {
     for (int word = 0; word < pairer->square_words; word++)
         for (size_t at = 0; at < count; at += LANES)
             vec_store(pairer->squares[word] + at, vec_splat(0));
-    for (int i = 0; i < pairer->share_count[colour]; i++) {
-        const struct share share = pairer->shares[colour][i];
-        uint32_t *const squares = pairer->squares[share.word];
+    for (int i = 0; i < pairer->table_count[colour]; i++) {
+        const struct row_table table = pairer->tables[colour][i];
+        uint32_t *const squares = pairer->squares[table.word];
 #pragma GCC unroll 2
         for (size_t at = 0; at < count; at += LANES)
-            vec_store(
-                squares + at,
-                vec_load(squares + at) |
-                    pick_by_queen(share.squares, (const word_plane *)pairer->paths, share.row, at));
+            vec_store(squares + at,
+                      vec_load(squares + at) |
+                          pick_by_queen(table.squares, (const word_array *)pairer->packed,
+                                        table.row, at));
     }
 }
 
@@ -102,8 +113,9 @@ static bool find_group_starts(struct colours_workspace *workspace) {
     struct pairer *const pairer = workspace->pairer;
     const struct colour_pairing *const pairing = pairer->pairing;
     const size_t size = pairing->lists[SMALL]->size, groups = pairing->group_count;
-    const size_t words = (size_t)pairer->square_words + (size_t)pairer->path_words[SMALL];
-    pairer->stride = (size + PAD) | PAD; // never a multiple of a page, or the planes would clash
+    const size_t words = (size_t)pairer->square_words + (size_t)pairer->packed_words[SMALL];
+    pairer->stride =
+        (size + PAD) | PAD; // never a multiple of a page, or the words would share cache sets
     if (size > UINT32_MAX ||
         !buffer_reserve(&workspace->group_starts, (groups + 1) * sizeof(uint32_t)) ||
         !buffer_reserve(&workspace->by_group, (pairer->stride * words + 1) * sizeof(uint32_t)))
@@ -119,14 +131,15 @@ static bool find_group_starts(struct colours_workspace *workspace) {
     return true;
 }
 
+// One pass of a counting sort: moves a chunk of SMALL's placements to their groups' runs.
 static void sort_chunk(struct pairer *pairer, const uint16_t *groups, size_t count) {
     uint32_t places[CHUNK], *const starts = pairer->starts, *to = pairer->sorted;
     for (size_t i = 0; i < count; i++)
         places[i] = --starts[groups[i]];
-    const int squares = pairer->square_words, words = squares + pairer->path_words[SMALL];
+    const int squares = pairer->square_words, words = squares + pairer->packed_words[SMALL];
     for (int word = 0; word < words; word++, to += pairer->stride) {
         const uint32_t *const from =
-            word < squares ? pairer->squares[word] : pairer->paths[word - squares];
+            word < squares ? pairer->squares[word] : pairer->packed[word - squares];
 #pragma GCC unroll 4
         for (size_t i = 0; i < count; i++)
             store_scalar(&to[places[i]], from[i]);
@@ -137,24 +150,24 @@ static void measure_on_odd_board(struct pairer *pairer, size_t count) {
     const struct colour_pairing *const pairing = pairer->pairing;
     const int split = pairing->rows[SMALL]->count;
     for (int colour = SMALL; colour <= LARGE; colour++)
-        wrap_queens(pairing, colour, (const word_plane *)pairer->pair_paths[colour], count,
+        wrap_queens(pairing, colour, (const word_array *)pairer->pair_packed[colour], count,
                     &pairer->wrapped, colour == SMALL ? 0 : split);
     for (size_t at = 0; at < count; at += LANES)
         measure_odd_vector(&pairer->wrapped, split, pairing->n, at, &pairer->measured);
 }
 
-// Each colour has its own conflicts there.
+// On an even board each colour has its own conflicts, so the two are measured apart and combined.
 static void measure_on_even_board(struct pairer *pairer, size_t count) {
-    short_plane planes[MAX_PATHS] = {{0}}, values[2][STATISTICS];
-    const uint16_t *paths[MAX_PATHS];
+    short_array fields[MAX_PACKED] = {{0}}, values[2][STATISTICS];
+    const uint16_t *packed[MAX_PACKED];
     for (int colour = SMALL; colour <= LARGE; colour++) {
-        for (int p = 0; p < MAX_PATHS; p++) {
-            paths[p] = planes[p];
-            for (size_t i = 0; p / 2 < pairer->path_words[colour] && i < count; i++)
-                planes[p][i] = (uint16_t)(pairer->pair_paths[colour][p / 2][i] >> p % 2 * 16);
+        for (int p = 0; p < MAX_PACKED; p++) {
+            packed[p] = fields[p];
+            for (size_t i = 0; p / 2 < pairer->packed_words[colour] && i < count; i++)
+                fields[p][i] = (uint16_t)(pairer->pair_packed[colour][p / 2][i] >> p % 2 * 16);
         }
         for (size_t at = 0; at < count; at += SHORT_LANES)
-            measure_colour(&pairer->lines[colour], paths, at, values[colour], at);
+            measure_colour(&pairer->lines[colour], packed, at, values[colour], at);
     }
     struct conflict_lanes *const out = &pairer->measured;
     for (size_t i = 0; i < count; i++) {
@@ -168,6 +181,7 @@ static void measure_on_even_board(struct pairer *pairer, size_t count) {
     }
 }
 
+// Empties the queue of pairs into the histograms of conflict statistics.
 static void measure_pairs(struct pairer *pairer) {
     const size_t count = pairer->pair_count;
     (pairer->pairing->n % 2 ? measure_on_odd_board : measure_on_even_board)(pairer, count);
@@ -181,18 +195,19 @@ static void measure_pairs(struct pairer *pairer) {
     pairer->pair_count = 0;
 }
 
-// Pairs placement `large` of the chunk with some lanes of a vector of the smaller colour's.
+// Queues placement `large` of the chunk with some lanes of a vector of the smaller colour's.
 ALWAYS_INLINE void add_pairs(struct pairer *pairer, size_t large, size_t small, unsigned lanes,
                              uint32_t weight, int square_words) {
     const size_t to = pairer->pair_count, stride = pairer->stride;
-    const uint32_t *const paths = pairer->sorted + (size_t)square_words * stride + small;
-    for (size_t word = 0; word < (size_t)pairer->path_words[SMALL]; word++)
+    const uint32_t *const packed = pairer->sorted + (size_t)square_words * stride + small;
+    for (size_t word = 0; word < (size_t)pairer->packed_words[SMALL]; word++)
         if (square_words)
-            vec_pack(pairer->pair_paths[SMALL][word] + to, vec_load(paths + word * stride), lanes);
+            vec_pack(pairer->pair_packed[SMALL][word] + to, vec_load(packed + word * stride),
+                     lanes);
         else // the lanes are the first ones
-            vec_store(pairer->pair_paths[SMALL][word] + to, vec_load(paths + word * stride));
-    for (int word = 0; word < pairer->path_words[LARGE]; word++)
-        vec_store(pairer->pair_paths[LARGE][word] + to, vec_splat(pairer->paths[word][large]));
+            vec_store(pairer->pair_packed[SMALL][word] + to, vec_load(packed + word * stride));
+    for (int word = 0; word < pairer->packed_words[LARGE]; word++)
+        vec_store(pairer->pair_packed[LARGE][word] + to, vec_splat(pairer->packed[word][large]));
     vec_store(pairer->pair_weights + to, vec_splat(weight));
     pairer->pair_count = to + (size_t)bit_count(lanes);
     if (pairer->pair_count > CHUNK / 2 - LANES)
@@ -266,7 +281,7 @@ static void visit_pairs(struct pairer *pairer, const atomic_bool *cancel, u128 *
         for (size_t from = 0; from < list->size && !atomic_load(cancel); from += CHUNK) {
             const uint16_t *const groups = (const uint16_t *)list->labels.data + from;
             const size_t count = chunk_size(list, from);
-            load_paths(pairing->rows[colour], list, from, pairer->paths);
+            load_packed(pairing->rows[colour], list, from, pairer->packed);
             if (pairing->knights)
                 find_squares(pairer, colour, count);
             if (colour == SMALL)
@@ -301,7 +316,7 @@ bool KERNEL_NAME(pair_colours)(struct colours_workspace *workspace,
     for (int colour = SMALL; colour <= LARGE && pairing->conflicts && pairing->n % 2 == 0; colour++)
         describe_colour(pairing->rows[colour], pairing->n, &pairer->lines[colour]);
     for (int colour = SMALL; colour <= LARGE; colour++)
-        pairer->path_words[colour] = pairing->conflicts ? path_words(pairing->rows[colour]) : 0;
+        pairer->packed_words[colour] = pairing->conflicts ? packed_words(pairing->rows[colour]) : 0;
     if (!find_group_starts(workspace))
         return false;
     visit_pairs(pairer, workspace->cancel, tally);

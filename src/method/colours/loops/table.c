@@ -1,9 +1,10 @@
+// Gathers one kernel's loops for colours.
 #include "method/colours/loops/loops.h"
 #include "simd/vector.h"
 
-tally_colour_fn KERNEL_NAME(tally_colour);
-read_tally_fn KERNEL_NAME(read_tally);
-search_colour_fn KERNEL_NAME(search_colour);
+fill_histograms_fn KERNEL_NAME(fill_histograms);
+read_histogram_fn KERNEL_NAME(read_histogram);
+list_placements_fn KERNEL_NAME(list_placements);
 lay_planes_fn KERNEL_NAME(lay_planes);
 count_planes_fn KERNEL_NAME(count_planes);
 pair_colours_fn KERNEL_NAME(pair_colours);
@@ -17,7 +18,7 @@ static uint64_t weigh_counts(const uint32_t *weights, const uint32_t *light, con
 }
 
 const struct colours_loops KERNEL_NAME(colours_loops) = {
-    KERNEL_NAME(tally_colour),  KERNEL_NAME(read_tally), weigh_counts,
-    KERNEL_NAME(search_colour), KERNEL_NAME(lay_planes), KERNEL_NAME(count_planes),
+    KERNEL_NAME(fill_histograms), KERNEL_NAME(read_histogram), weigh_counts,
+    KERNEL_NAME(list_placements), KERNEL_NAME(lay_planes),     KERNEL_NAME(count_planes),
     KERNEL_NAME(pair_colours),
 };

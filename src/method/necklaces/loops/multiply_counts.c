@@ -1,9 +1,10 @@
-// Turns the two colours' tallies into solutions.
+// Turns the two colours' histograms into solutions. Several boards have the same histogram of the
+// larger colour, so the smaller colour's are added up first, and multiplied once.
 #include "method/necklaces/loops/loops.h"
 #include "simd/vector.h"
 
-tally_colour_fn KERNEL_NAME(tally_colour);
-read_tally_fn KERNEL_NAME(read_tally);
+fill_histograms_fn KERNEL_NAME(fill_histograms);
+read_histogram_fn KERNEL_NAME(read_histogram);
 
 // Both arrays must have room for a whole last vector.
 static void label_sets(const struct labelling *labelling, const uint16_t *sets, size_t count,
@@ -41,8 +42,8 @@ static uint64_t multiply_counts(const struct count_product *product, size_t firs
 }
 
 const struct necklaces_loops KERNEL_NAME(necklaces_loops) = {
-    KERNEL_NAME(tally_colour),
-    KERNEL_NAME(read_tally),
+    KERNEL_NAME(fill_histograms),
+    KERNEL_NAME(read_histogram),
     label_sets,
     multiply_counts,
 };

@@ -1,18 +1,19 @@
-// Lists every placement of one colour's queens.
+// Lists every placement of one colour's queens, packed as loops.h draws. Superqueens, conflicts and
+// the bit planes need the placements themselves, which colour_search does not keep.
 //
 // A recursive search spends its time on mispredicted branches. This one keeps a stack of waiting
-// nodes for each depth, and takes a vector of them a step: each lane places a queen on its lowest
-// open square, and the children and the parents that have squares left are packed to the front.
+// nodes for each depth, and takes a vector of them a step. Each lane places a queen on its lowest
+// open square. The children go to the next stack, and the parents with squares left go back.
 //
-// A node is its label and the open squares of every row still to fill, 16 bits each. That gives
-// twice the lanes of 32-bit diagonals, nodes shrink with depth, where most of them are, and a
-// child is dropped as soon as any row, not only the next, has no square left.
+// A node is its label, its queens so far, and the open squares of every row still to fill, 16 bits
+// each. That gives twice the lanes of 32-bit diagonals, nodes shrink with depth, where most of them
+// are, and a child is dropped as soon as any row, not only the next, has no square left.
 #include "method/colours/loops/loops.h"
 #include "simd/vector.h"
 
 #include <stdlib.h>
 
-search_colour_fn KERNEL_NAME(search_colour);
+list_placements_fn KERNEL_NAME(list_placements);
 
 enum {
     BATCH = 1024,
@@ -27,8 +28,8 @@ struct attack_lanes {
 // A node's fields are ROOM apart, so that one pointer reaches them all.
 enum {
     LABEL = 0,
-    PATH = ROOM,                    // the first of MAX_PATHS
-    OPEN = PATH + MAX_PATHS * ROOM, // this level's row, and then each later one
+    PACKED = ROOM,                     // the first of MAX_PATHS
+    OPEN = PACKED + MAX_PACKED * ROOM, // this level's row, and then each later one
     FIELDS_END = OPEN + COLOUR_MAX_ROWS * ROOM,
 };
 
@@ -48,68 +49,70 @@ struct colour_levels {
     struct level at[COLOUR_MAX_ROWS + 1]; // by queens placed; the last has whole placements
 };
 
-ALWAYS_INLINE int paths_for(int rows) { return (rows + ROWS_PER_PATH - 1) / ROWS_PER_PATH; }
+ALWAYS_INLINE int fields_for(int rows) { return (rows + ROWS_PER_FIELD - 1) / ROWS_PER_FIELD; }
 
 // What one step does with a vector of nodes.
-struct move {
+struct listed_split {
     shorts queen, others; // the lowest open square, and the rest
     shorts child[COLOUR_MAX_ROWS];
     struct short_choice alive, more; // the children, and the parents, that have squares left
 };
 
-ALWAYS_INLINE void plan_move(const struct level *level, const uint16_t *node, int rows,
-                             struct move *move) {
+ALWAYS_INLINE void find_first_child(const struct level *level, const uint16_t *node, int rows,
+                                    struct listed_split *split) {
     const shorts open = shorts_load(node + OPEN);
-    move->others = (shorts)(open & (open - 1));
-    shorts fewest = move->queen = open ^ move->others;
+    split->others = (shorts)(open & (open - 1));
+    shorts fewest = split->queen = open ^ split->others;
 #pragma GCC unroll 8
     for (int r = 1; r < rows; r++) {
-        const shorts attacked = shorts_low_product(move->queen, level->attacks[r].rightward) |
-                                shorts_high_product(move->queen, level->attacks[r].leftward);
-        move->child[r] = (shorts)(shorts_load(node + OPEN + r * ROOM) & ~attacked);
-        fewest = shorts_min(fewest, move->child[r]);
+        const shorts attacked = shorts_low_product(split->queen, level->attacks[r].rightward) |
+                                shorts_high_product(split->queen, level->attacks[r].leftward);
+        split->child[r] = (shorts)(shorts_load(node + OPEN + r * ROOM) & ~attacked);
+        fewest = shorts_min(fewest, split->child[r]);
     }
-    move->alive = shorts_nonzero(fewest);
-    move->more = shorts_nonzero(move->others);
+    split->alive = shorts_nonzero(fewest);
+    split->more = shorts_nonzero(split->others);
 }
 
-ALWAYS_INLINE void move_paths(const uint16_t *node, uint16_t *born, uint16_t *kept, int depth,
-                              const struct move *move) {
-    const int last = PATH + depth / ROWS_PER_PATH * ROOM, shift = depth % ROWS_PER_PATH * 4;
-    for (int field = PATH; field < last; field += ROOM) {
-        const shorts path = shorts_load(node + field);
-        shorts_pack(born + field, path, move->alive);
-        shorts_pack(kept + field, path, move->more);
+// Copies the queens so far to the parents and the children, and adds the new one to the children's.
+ALWAYS_INLINE void copy_packed(const uint16_t *node, uint16_t *children, uint16_t *parents,
+                               int depth, const struct listed_split *split) {
+    const int last = PACKED + depth / ROWS_PER_FIELD * ROOM, shift = depth % ROWS_PER_FIELD * 4;
+    for (int field = PACKED; field < last; field += ROOM) {
+        const shorts field_bits = shorts_load(node + field);
+        shorts_pack(children + field, field_bits, split->alive);
+        shorts_pack(parents + field, field_bits, split->more);
     }
-    const shorts path = shift ? shorts_load(node + last) : shorts_splat(0);
-    shorts_pack(born + last, (shorts)(path | shorts_bit_index(move->queen) << shift), move->alive);
-    shorts_pack(kept + last, path, move->more);
+    const shorts field_bits = shift ? shorts_load(node + last) : shorts_splat(0);
+    shorts_pack(children + last, (shorts)(field_bits | shorts_bit_index(split->queen) << shift),
+                split->alive);
+    shorts_pack(parents + last, field_bits, split->more);
 }
 
 // Gives each node from `from` on one more child. `rows` is how many they still have to fill.
 ALWAYS_INLINE void step(struct level *level, int depth, size_t from, int rows) {
     uint16_t *const end = level->nodes + level->size;
-    uint16_t *kept = level->nodes + from, *born = level[1].nodes + level[1].size;
+    uint16_t *parents = level->nodes + from, *children = level[1].nodes + level[1].size;
     shorts_store(end + OPEN, shorts_splat(0));
-    for (const uint16_t *node = kept; node < end; node += SHORT_LANES) {
-        struct move move;
-        plan_move(level, node, rows, &move);
+    for (const uint16_t *node = parents; node < end; node += SHORT_LANES) {
+        struct listed_split split;
+        find_first_child(level, node, rows, &split);
         const shorts label = shorts_load(node + LABEL);
-        shorts_pack(kept + LABEL, label, move.more);
-        shorts_pack(kept + OPEN, move.others, move.more);
+        shorts_pack(parents + LABEL, label, split.more);
+        shorts_pack(parents + OPEN, split.others, split.more);
 #pragma GCC unroll 8
         for (int r = 1; r < rows; r++)
-            shorts_pack(kept + OPEN + r * ROOM, shorts_load(node + OPEN + r * ROOM), move.more);
-        shorts_pack(born + LABEL, label ^ (move.queen & level->flips_label), move.alive);
+            shorts_pack(parents + OPEN + r * ROOM, shorts_load(node + OPEN + r * ROOM), split.more);
+        shorts_pack(children + LABEL, label ^ (split.queen & level->flips_label), split.alive);
 #pragma GCC unroll 8
         for (int r = 1; r < rows; r++)
-            shorts_pack(born + OPEN + (r - 1) * ROOM, move.child[r], move.alive);
-        move_paths(node, born, kept, depth, &move);
-        born += move.alive.count;
-        kept += move.more.count;
+            shorts_pack(children + OPEN + (r - 1) * ROOM, split.child[r], split.alive);
+        copy_packed(node, children, parents, depth, &split);
+        children += split.alive.count;
+        parents += split.more.count;
     }
-    level->size = (size_t)(kept - level->nodes);
-    level[1].size = (size_t)(born - level[1].nodes);
+    level->size = (size_t)(parents - level->nodes);
+    level[1].size = (size_t)(children - level[1].nodes);
 }
 
 // Inlined into the recursion, these loops lose their registers.
@@ -129,6 +132,7 @@ __attribute__((noinline)) static void any_step(struct level *level, int depth, s
     // clang-format on
 }
 
+// Appends to one field of the list those of `more` whose group is not 0.
 static bool append_field(struct buffer *buffer, size_t size, const uint16_t *groups,
                          const uint16_t *more, size_t count, size_t *new_size) {
     if (!buffer_reserve(buffer, (size + count + PAD) * sizeof *more))
@@ -153,13 +157,14 @@ static bool append_placements(struct colour_levels *levels, struct level *whole,
     shorts_store(groups + count, shorts_splat(0));
     size_t size;
     bool stored = append_field(&list->labels, list->size, groups, groups, count, &size);
-    for (int p = 0; stored && p < paths_for(levels->rows.count); p++)
-        stored = append_field(&list->paths[p], list->size, groups, whole->nodes + PATH + p * ROOM,
-                              count, &size);
+    for (int p = 0; stored && p < fields_for(levels->rows.count); p++)
+        stored = append_field(&list->packed[p], list->size, groups,
+                              whole->nodes + PACKED + p * ROOM, count, &size);
     list->size = stored ? size : list->size;
     return stored;
 }
 
+// Moves the whole placements from the last stack to the list.
 static void deliver(struct colour_levels *levels) {
     struct level *const whole = &levels->at[levels->rows.count];
     levels->out_of_memory |= !append_placements(levels, whole, whole->size);
@@ -206,9 +211,9 @@ static void describe_attacks(struct colour_levels *levels) {
     }
 }
 
-bool KERNEL_NAME(search_colour)(struct colours_workspace *workspace, const struct colour_rows *rows,
-                                const struct colour_batch *batch, const uint16_t *group_of,
-                                struct placement_list *list) {
+bool KERNEL_NAME(list_placements)(struct colours_workspace *workspace,
+                                  const struct colour_rows *rows, const struct colour_batch *batch,
+                                  const uint16_t *group_of, struct placement_list *list) {
     if (!workspace->levels)
         workspace->levels = allocate_aligned(sizeof(struct colour_levels));
     struct colour_levels *const levels = workspace->levels;

@@ -1,14 +1,15 @@
-// Orders the rows of a tallying search, and forks it where its sets of rows part.
-#include "method/colours/loops/tally.h"
+// Lays out the stages of search.h: the order in which rows are filled, and the forks where the sets
+// of rows part. The order changes only the speed.
+#include "method/colour_search/search.h"
 
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 struct planner {
-    struct tally_search *search;
+    struct colour_search *search;
     const struct row_sets *sets;
-    int stages, fields; // in use
+    int stages, fields; // how many stages, and fields of their stacks, are handed out
 };
 
 // Some sets, and the rows that they have still to fill, as places in row_sets.
@@ -27,8 +28,9 @@ static bool is_in_set(const struct row_sets *sets, int place, int set) {
     return odd < 0 || (odd >= set && odd < set + sets->odds);
 }
 
-// Those of `rows`, which are in rising order, that some sets have. Of the shared ones, rows on even
-// columns come first, since their columns are known.
+// The branch for `set_count` sets from `first_set` on. It picks their rows out of `rows`, whose
+// unshared ones are in rising order. The rows that all the sets have come first: those on even
+// columns, which have the fewest choices, before those on odd ones, and each kind by remoteness.
 static struct branch branch_of(const struct row_sets *sets, const int *rows, int count,
                                int first_set, int set_count) {
     struct branch branch = {.first_set = first_set, .sets = set_count};
@@ -61,7 +63,7 @@ static struct row_attack attack_on(const struct row_sets *sets, int from, int to
     struct row_attack attack =
         attack_across(abs(sets->row[to] - sets->row[from]),
                       (from_odd ? 1 : sets->even_offset) - (to_odd ? 1 : sets->even_offset));
-    if (from_odd && to_odd) {
+    if (from_odd && to_odd) { // she also rules out every odd column `span` or more bits away
         attack.rightward |= (uint16_t)~low_bits(sets->span);
         attack.leftward |= (uint16_t)(low_bits(16 - sets->span) << 1);
     }
@@ -70,6 +72,7 @@ static struct row_attack attack_on(const struct row_sets *sets, int from, int to
 
 static struct stage *plan_branch(struct planner *planner, const struct branch *branch, int filled);
 
+// The earlier half of the sets goes to next[0], and the rest to next[1].
 static void plan_fork(struct planner *planner, struct stage *stage, const int *rows) {
     const int earlier = (stage->sets + 1) / 2;
     for (int way = 0; way < 2; way++) {
@@ -84,6 +87,7 @@ static void plan_fork(struct planner *planner, struct stage *stage, const int *r
     }
 }
 
+// Makes the stage for the branch's next row after `filled` of them, and all that follow from it.
 static struct stage *plan_branch(struct planner *planner, const struct branch *branch, int filled) {
     const int *const rows = branch->rows + filled;
     struct stage *const stage = &planner->search->stages[planner->stages++];
@@ -110,7 +114,7 @@ static struct stage *plan_branch(struct planner *planner, const struct branch *b
     return stage;
 }
 
-void plan_stages(struct tally_search *search, const struct row_sets *sets) {
+void plan_stages(struct colour_search *search, const struct row_sets *sets) {
     const int count = sets->evens + sets->odds + sets->sets - 1;
     assert(count >= 1 && count <= MAX_SET_ROWS && sets->span <= 16);
     assert(sets->sets == 1 || (sets->sets <= MAX_SETS && sets->sets <= sets->odds));
