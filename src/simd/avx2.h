@@ -1,4 +1,4 @@
-// The vector layer on AVX2.
+// The vector layer on AVX2. vector.h says what each function does.
 #pragma once
 
 #include "simd/shorts_avx2.h"
@@ -24,6 +24,7 @@ ALWAYS_INLINE unsigned wide_missing(wide v, wide mask) {
 ALWAYS_INLINE unsigned vec_meeting(vec v, vec mask) { return vec_missing(v, mask) ^ 0xFF; }
 ALWAYS_INLINE unsigned wide_meeting(wide v, wide mask) { return wide_missing(v, mask) ^ 0xF; }
 
+// AVX2 cannot compress a vector, so packing looks up a permutation of its 32-bit words.
 ALWAYS_INLINE void store_permuted(void *to, __m256i v, const void *order) {
     _mm256_storeu_si256(to, _mm256_permutevar8x32_epi32(v, _mm256_load_si256(order)));
 }
@@ -36,6 +37,8 @@ ALWAYS_INLINE void wide_pack(uint64_t *to, wide v, unsigned lanes) {
     store_permuted(to, (__m256i)v, pack_64[lanes]);
 }
 
+// A permutation reaches only eight words. So both halves of the table are tried, and bit 3 of the
+// index, moved to the sign, chooses between them.
 ALWAYS_INLINE vec vec_pick(const uint32_t table[16], vec v) {
     const __m256 low = _mm256_permutevar8x32_ps(_mm256_loadu_ps((const void *)table), (__m256i)v);
     const __m256 high =
@@ -65,6 +68,7 @@ ALWAYS_INLINE void vec_deal_blocks(vec *a, vec *b) {
     *b = (vec)_mm256_permute2x128_si256(first, second, 0x31);
 }
 
+// The empty assembly statement hides where the value came from.
 #define HAS_SETTLE
 ALWAYS_INLINE vec vec_settle(vec v) {
     __asm__("" : "+x"(v));

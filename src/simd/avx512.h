@@ -1,4 +1,5 @@
 // The vector layer on AVX-512 F and BW, and on VPOPCNTDQ, VBMI2 and GFNI where the kernel has them.
+// vector.h says what each function does.
 #pragma once
 
 #include "simd/lane_tables.h"
@@ -85,7 +86,8 @@ ALWAYS_INLINE wide vec_sum_bytes(vec v) {
 
 ALWAYS_INLINE wide wide_popcount(wide v) { return (wide)_mm512_popcnt_epi64((__m512i)v); }
 
-// Byte j of each lane gathers bit j of the lane's bytes, in some fixed order.
+// Byte j of each lane gathers bit j of the lane's bytes, with the last byte's bit lowest. GFNI
+// multiplies the lane, as a matrix of bits, by each of the unit vectors 1, 2, 4, ..., 128.
 ALWAYS_INLINE wide wide_transpose_bits(wide v) {
     return (wide)_mm512_gf2p8affine_epi64_epi8((__m512i)((wide){0} + 0x8040201008040201),
                                                (__m512i)v, 0);

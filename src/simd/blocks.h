@@ -12,7 +12,7 @@ ALWAYS_INLINE vec vec_load_blocks(const void *from, size_t stride) {
 #define BLOCK_AT(i) _mm_loadu_si128((const void *)(bytes + (i)*stride))
 #define TWO_BLOCKS_AT(i)                                                                           \
     _mm256_inserti128_si256(_mm256_castsi128_si256(BLOCK_AT(i)), BLOCK_AT((i) + 1), 1)
-#ifdef HAS_MASKED_OR
+#ifdef HAS_MASKED_OR // AVX-512
     return (vec)_mm512_inserti64x4(_mm512_castsi256_si512(TWO_BLOCKS_AT(0)), TWO_BLOCKS_AT(2), 1);
 #else
     return (vec)TWO_BLOCKS_AT(0);

@@ -1,3 +1,4 @@
+// Finds out which kernels this CPU can run, and chooses among them.
 #include "simd/kernel.h"
 
 static bool always(void) { return true; }

@@ -9,7 +9,7 @@ enum isa { ISA_AUTO, ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_NEON };
 // NULL past the last value.
 const char *isa_name(enum isa isa);
 
-// The builds, slowest first. meson.build has their flags.
+// Expands DO(suffix, with) for each build, slowest first. meson.build has their flags.
 #if defined(__x86_64__)
 #define FOR_EACH_KERNEL(DO, with)                                                                  \
     DO(portable, with)                                                                             \

@@ -1,3 +1,4 @@
+// The preprocessor works the tables out, so that they are constants and need no setting up.
 #include "simd/lane_tables.h"
 
 #include <stdalign.h>
@@ -9,6 +10,7 @@
      FEWER_BELOW(mask, k, 4) + FEWER_BELOW(mask, k, 5) + FEWER_BELOW(mask, k, 6) +                 \
      FEWER_BELOW(mask, k, 7))
 
+// ROWS_k(row, m) is row(m), row(m + 1), and so on, for k masks.
 #define ROWS_4(row, m) row(m), row((m) + 1), row((m) + 2), row((m) + 3)
 #define ROWS_16(row, m)                                                                            \
     ROWS_4(row, m), ROWS_4(row, (m) + 4), ROWS_4(row, (m) + 8), ROWS_4(row, (m) + 12)

@@ -1,4 +1,4 @@
-// The vector layer on NEON.
+// The vector layer on NEON. vector.h says what each function does.
 #pragma once
 
 #include "simd/lane_tables.h"
@@ -14,6 +14,8 @@ typedef uint32_t vec __attribute__((vector_size(16)));
 typedef uint64_t wide __attribute__((vector_size(16)));
 typedef uint16_t shorts __attribute__((vector_size(16)));
 
+// NEON has no instruction that makes a bitset of lanes. So each lane keeps its own bit, and the
+// lanes are added up.
 ALWAYS_INLINE unsigned vec_meeting(vec v, vec mask) {
     return vaddvq_u32(vtstq_u32((uint32x4_t)v, (uint32x4_t)mask) & (uint32x4_t){1, 2, 4, 8});
 }
@@ -25,12 +27,13 @@ ALWAYS_INLINE unsigned wide_meeting(wide v, wide mask) {
 ALWAYS_INLINE unsigned vec_missing(vec v, vec mask) { return vec_meeting(v, mask) ^ 0xF; }
 ALWAYS_INLINE unsigned wide_missing(wide v, wide mask) { return wide_meeting(v, mask) ^ 3; }
 
-// Wider lanes are runs of 16-bit lanes.
+// Packs the 16-bit lanes of a bitset. A wider lane is packed as two or four of those.
 ALWAYS_INLINE void store_packed(void *to, uint8x16_t v, unsigned short_lanes) {
     vst1q_u8(to, vqtbl1q_u8(v, vld1q_u8(pack_16[short_lanes])));
 }
 
 ALWAYS_INLINE void vec_pack(uint32_t *to, vec v, unsigned lanes) {
+    // Entry i is i with each bit written twice.
     static const uint8_t doubled[] = {0x00, 0x03, 0x0C, 0x0F, 0x30, 0x33, 0x3C, 0x3F,
                                       0xC0, 0xC3, 0xCC, 0xCF, 0xF0, 0xF3, 0xFC, 0xFF};
     store_packed(to, (uint8x16_t)v, doubled[lanes]);
@@ -41,6 +44,7 @@ ALWAYS_INLINE void wide_pack(uint64_t *to, wide v, unsigned lanes) {
 }
 
 ALWAYS_INLINE vec vec_pick(const uint32_t table[16], vec v) {
+    // Word i of the table is the bytes 4i to 4i + 3.
     const vec bytes = (v & 15) * 0x04040404 + 0x03020100;
     return (vec)vqtbl4q_u8(vld1q_u8_x4((const void *)table), (uint8x16_t)bytes);
 }

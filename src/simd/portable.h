@@ -1,4 +1,4 @@
-// The vector layer in plain C: one lane.
+// The vector layer in standard C, with one lane. vector.h says what each function does.
 #pragma once
 
 #define SCALAR_LANES
@@ -14,6 +14,7 @@ ALWAYS_INLINE unsigned vec_meeting(vec v, vec mask) { return (v & mask) != 0; }
 ALWAYS_INLINE unsigned wide_missing(wide v, wide mask) { return (v & mask) == 0; }
 ALWAYS_INLINE unsigned wide_meeting(wide v, wide mask) { return (v & mask) != 0; }
 
+// Packing always stores the lane. If it was not chosen, the caller does not advance past it.
 ALWAYS_INLINE void vec_pack(uint32_t *to, vec v, unsigned lanes) {
     (void)lanes;
     *to = v;

@@ -9,7 +9,8 @@ enum { SHORT_LANES = 16 };
 
 typedef uint16_t shorts __attribute__((vector_size(32)));
 
-// Each 128-bit half is packed by itself.
+// A byte shuffle stays within a 128-bit half, so each half is packed by itself. The upper half is
+// then stored after the `low_count` lanes that the lower one kept.
 struct short_choice {
     __m256i order;
     size_t low_count, count;
@@ -17,6 +18,7 @@ struct short_choice {
 
 ALWAYS_INLINE struct short_choice shorts_nonzero(shorts v) {
     const __m256i zero = (__m256i)(v == 0);
+    // Its four bytes are the bitset of the lower half twice, and that of the upper half twice.
     const uint32_t lanes = ~(uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16(zero, zero));
     const size_t low = lanes & 0xFF, high = lanes >> 24;
     return (struct short_choice){_mm256_set_m128i(_mm_loadu_si128((const void *)pack_16[high]),
@@ -44,7 +46,8 @@ ALWAYS_INLINE shorts shorts_bit_index(shorts bit) {
     return (shorts)_mm256_shuffle_epi8(table, (__m256i)(bit * DE_BRUIJN >> 12));
 }
 
-// AVX2 cannot shift 16-bit lanes by different amounts.
+// AVX2 cannot shift 16-bit lanes by different amounts. So both bytes of a lane look up a table of
+// 1, 2, 4, ..., 128 and eight zeros: the low byte at `index`, and the high one at `index` ^ 8.
 #define HAS_SHORTS_BIT_AT
 ALWAYS_INLINE shorts shorts_bit_at(shorts index) {
     const __m256i table =

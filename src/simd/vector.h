@@ -1,32 +1,54 @@
-// The vector layer under the hot loops. The build compiles each loop once per kernel, with
-// VECTOR_HEADER naming that kernel's instruction set and KERNEL_SUFFIX its symbols.
+// The vector layer, which lets a hot loop be written once for every instruction set. The build
+// compiles each loop once per kernel (see kernel.h). VECTOR_HEADER names the header for that
+// kernel's instruction set, and KERNEL_NAME(f) gives f a suffix, so that all the builds link
+// together.
 //
-// Every header defines `vec` (LANES 32-bit lanes) and `wide` (WIDE_LANES 64-bit lanes), on which
-// C's operators work lane by lane, and for both of them:
+// Each of those headers defines three types, on which C's operators work lane by lane:
 //
-//   _missing(v, mask)     bit i is set if lane i of v shares no bit with lane i of mask
-//   _meeting(v, mask)     the other lanes
-//   _pack(to, v, lanes)   stores the chosen lanes side by side; may write a whole vector
+//   type     a lane    lanes         portable   NEON   AVX2   AVX-512
+//   shorts   16 bits   SHORT_LANES   1          8      16     16, or 32 with VBMI2
+//   vec      32 bits   LANES         1          4      8      16
+//   wide     64 bits   WIDE_LANES    1          2      4      8
 //
-// vec_pick(table, v) looks up the low four bits of each lane in a table of 16 words.
+// These exist with the prefixes vec and wide:
 //
-// It also defines `shorts` (SHORT_LANES 16-bit lanes), with:
+//   _missing(v, mask)     a bitset of the lanes in which v and mask share no bit
+//   _meeting(v, mask)     a bitset of the lanes in which they share some bit
+//   _pack(to, v, lanes)   stores the lanes of a bitset side by side. It may write a whole vector,
+//                         so `to` needs that much room.
 //
-//   shorts_nonzero(v)             chooses the nonzero lanes, and counts them
-//   shorts_pack(to, v, choice)    as above
-//   shorts_min, shorts_high_product, and shorts_bit_index of a lane's only bit
+// Every header also has:
 //
-// One that sets HAS_BYTE_LOOKUP also has these, which work on each 16-byte block on its own:
+//   vec_pick(table, v)            table[lane % 16] in each lane
+//   shorts_nonzero(v)             a struct short_choice of the nonzero lanes, with their `count`
+//   shorts_pack(to, v, choice)    stores the chosen lanes side by side, as _pack does
+//   shorts_min(a, b)              the lesser of each two lanes, unsigned
+//   shorts_high_product(a, b)     the upper 16 bits of each product
+//   shorts_bit_index(bit)         i, in a lane that holds 1 << i
 //
-//   vec_lookup(table, indices)    a table byte for each index 0..15, and zero for 0x80
-//   vec_zip_low, vec_zip_high     the bytes of two vectors, interleaved
+// A header that defines HAS_BYTE_LOOKUP treats a vec as blocks of 16 bytes too. No byte leaves its
+// block, except in vec_deal_blocks:
+//
+//   vec_lookup(table, indices)    table[i] for each index byte i of 0 to 15, and zero for 0x80
+//   vec_zip_low(a, b)             the bytes a0 b0 a1 b1 ... a7 b7
+//   vec_zip_high(a, b)            the bytes a8 b8 a9 b9 ... a15 b15
 //   vec_repeat(from)              the same 16 bytes in every block
-//   vec_deal_blocks(a, b)         the even blocks of both to a, and the odd ones to b
-//   vec_sum_bytes(v)              a wide with the sum of each 8 bytes
-//   vec_sum_differences(a, b)     the same of |a - b|; only where there is no HAS_POPCOUNT
+//   vec_deal_blocks(a, b)         moves the even blocks of a and then b to a, and the odd ones to b
 //
-// HAS_POPCOUNT adds wide_popcount, HAS_BIT_TRANSPOSE wide_transpose_bits, and HAS_FAST_PEXT says
-// that _pext_u64 takes a cycle.
+// One that has byte lookups and no HAS_POPCOUNT has these too:
+//
+//   vec_sum_bytes(v)              a wide with the sum of each 8 bytes
+//   vec_sum_differences(a, b)     a wide with the sum of |a - b| over each 8 bytes
+//
+// The other macros that a header may define:
+//
+//   SCALAR_LANES        the types are ordinary integers
+//   HAS_POPCOUNT        wide_popcount(v) counts the bits of each lane
+//   HAS_BIT_TRANSPOSE   wide_transpose_bits(v) transposes each lane as 8 by 8 bits
+//   HAS_FAST_PEXT       _pext_u64 is as quick as a multiplication
+//   HAS_MASKED_OR, HAS_SETTLE, HAS_SHORTS_BIT_AT
+//                       it has its own vec_or_if_meeting, vec_settle or shorts_bit_at, in place of
+//                       the one below. Only AVX-512 defines the first.
 #pragma once
 
 #include <assert.h>
@@ -42,6 +64,7 @@
 #define WITH_SUFFIX(name, suffix) JOIN_NAMES(name, suffix)
 #define KERNEL_NAME(name) WITH_SUFFIX(name, KERNEL_SUFFIX)
 
+// Loads and stores need no alignment. A splat has the same value in every lane.
 ALWAYS_INLINE vec vec_load(const void *from) {
     vec v;
     memcpy(&v, from, sizeof v);
@@ -79,12 +102,12 @@ typedef float float_vec __attribute__((vector_size(sizeof(vec))));
 
 ALWAYS_INLINE shorts shorts_low_product(shorts a, shorts b) { return a * b; }
 
-// All ones where it holds. vec_less compares signed lanes.
+// A comparison gives all ones in the lanes where it holds, and zero elsewhere. vec_less is signed.
 ALWAYS_INLINE shorts shorts_is_zero(shorts v) { return (shorts)(v == 0); }
 ALWAYS_INLINE vec vec_equal(vec a, vec b) { return (vec)(a == b); }
 ALWAYS_INLINE vec vec_less(vec a, vec b) { return (vec)((signed_vec)a < (signed_vec)b); }
 
-// Which bit is each lane's only one, read from its exponent as a float.
+// Gives i in a lane that holds 1 << i. As a float, that has the exponent field 127 + i.
 ALWAYS_INLINE vec vec_bit_index(vec bit) {
 #if defined(__clang__) || __GNUC__ >= 9
     const float_vec real = __builtin_convertvector((signed_vec)bit, float_vec);
@@ -98,6 +121,7 @@ ALWAYS_INLINE vec vec_bit_index(vec bit) {
 #endif
 
 #ifndef HAS_SHORTS_BIT_AT
+// 1 << index in each lane.
 ALWAYS_INLINE shorts shorts_bit_at(shorts index) { return (shorts)(shorts_splat(1) << index); }
 #endif
 
@@ -126,7 +150,7 @@ ALWAYS_INLINE vec vec_byte_popcounts(vec v) {
 #endif
 }
 
-// All ones in the first `count` lanes, which may be fewer than none or more than all.
+// All ones in the first `count` lanes. `count` may be negative, or more than LANES.
 ALWAYS_INLINE vec vec_first_lanes(int32_t count) {
     static const uint32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return vec_less(vec_load(numbers), vec_splat((uint32_t)count));
