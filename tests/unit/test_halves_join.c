@@ -18,8 +18,8 @@ static void invent_crossings(struct crossings *crossings, int rows, int partner[
                              struct random *random) {
     *crossings = (struct crossings){.rows = rows, .count = rows};
     for (int row = 0; row < rows; row++) {
-        struct crossing *const down = &crossings->from[TOP][row], *const up =
-                                                                      &crossings->from[BOTTOM][row];
+        struct crossing *const down = &crossings->from[TOP][row];
+        struct crossing *const up = &crossings->from[BOTTOM][row];
         down->from_row = up->to_row = row;
         down->to_row = up->from_row = rows - 1 - row;
         for (int rank = 0; rank < HALF_MAX_ROWS; rank++) {
@@ -50,8 +50,8 @@ static void invent_list(struct half_list *list, const struct invention *inventio
 static uint64_t test_every_pair(const struct half_list lists[2], int rows,
                                 int partner[][HALF_MAX_ROWS]) {
     const uint64_t *const top = lists[TOP].words.data, *const bottom = lists[BOTTOM].words.data;
-    const uint32_t *const top_ranks = lists[TOP].ranks.data, *const bottom_ranks =
-                                                                 lists[BOTTOM].ranks.data;
+    const uint32_t *const top_ranks = lists[TOP].ranks.data;
+    const uint32_t *const bottom_ranks = lists[BOTTOM].ranks.data;
     uint64_t pairs = 0;
     for (size_t i = 0; i < lists[TOP].size; i++)
         for (size_t j = 0; j < lists[BOTTOM].size; j++) {
@@ -96,7 +96,7 @@ static void assert_join(struct invention invention, struct random *random) {
         buffer_free(&lists[side].words);
         buffer_free(&lists[side].ranks);
     }
-    buffer_free(&workspace.united);
+    buffer_free(&workspace.packed);
     buffer_free(&workspace.sorted);
     buffer_free(&workspace.lookup_tables);
 }

@@ -36,7 +36,7 @@ static struct plan_size size(const struct problem *problem, struct scheme scheme
     return (struct plan_size){binomial(n / 2 * 2, n / 2), bounded_unit_bits(4 * n / 3 - 16), 1};
 }
 
-// Even and odd boards take different paths.
+// Even and odd boards take different paths, so the boards that are checked have the parity of n.
 static struct known_answers known_answers(const struct problem *problem, bool thorough) {
     const int more = problem->n % 2 + 2 * thorough;
     return (struct known_answers){10 + more, 16 + more};

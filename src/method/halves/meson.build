@@ -7,6 +7,7 @@ sources += files(
 )
 hot_loops += files(
   'loops/count_tiles.c',
+  'loops/count_tiles_portable.c',
   'loops/count_words.c',
   'loops/describe_stems.c',
   'loops/finish_stems.c',

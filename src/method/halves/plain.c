@@ -1,6 +1,8 @@
-// The halves method in plain scalar C, to check the kernels against. It shares only the numbering
-// of cases with them: it searches every row, weighs each half by reading the rules in
-// docs/methods/halves.md off the board, and joins them by splitting on single diagonals.
+// The plain counter of halves: scalar C, to check the tuned counter against. It shares only the
+// numbering of cases with that. It searches every row, weighs each half by reading the rules in
+// docs/methods/halves.md off the board, and joins the lists by splitting on single diagonals.
+//
+// A row's depth is its distance from the middle, from 0 for a half's innermost row.
 #include "base/buffer.h"
 #include "method/halves/halves.h"
 
@@ -8,20 +10,21 @@
 
 enum { TOP, BOTTOM };
 
-// How a half's key compares with the left arm's. Where keys do not matter, all are BELOW.
-enum standing { BELOW, TIES_AND_YIELDS, TIES_AND_WINS, ABOVE };
+// How a half's key compares with the left arm's. If they are equal, it says whether the half's own
+// arm wins the tie. Where keys do not matter, all are BELOW.
+enum standing { BELOW, TIES_AND_LOSES, TIES_AND_WINS, ABOVE };
 
 struct half {
-    uint64_t diagonals;          // that cross the middle: two for each column of board row n / 2
+    uint64_t diagonals;          // two bits for each column: the lines that cross row n / 2 there
     uint8_t inner[LONGEST_LEAP]; // the columns of the rows that a leap across the middle can reach
 };
 
-struct run {
+struct half_range {
     struct half *halves;
     size_t count;
 };
 
-struct plain {
+struct plain_halves {
     const struct problem *problem;
     const atomic_bool *cancel;
     bool second_plan;
@@ -30,27 +33,28 @@ struct plain {
     int column_of[HALVES_MAX_N];                        // by board row; -1 where there is no queen
     uint32_t allowed[2][HALVES_MAX_N / 2];              // by side and depth
     uint32_t later[2][HALVES_MAX_N / 2 + 1]; // the columns that rows from this depth on may take
-    bool keyed;
+    bool keyed; // the keys of the top and bottom arms matter in this case
     uint32_t left_key;
     struct bytes halves[2][ABOVE]; // by side and standing
     bool out_of_memory;
 };
 
-static int board_row(const struct plain *plain, int side, int depth) {
+static int board_row(const struct plain_halves *plain, int side, int depth) {
     return side == TOP ? plain->h - 1 - depth : plain->n - plain->h + depth;
 }
 
 // `sides` says for each line of an arm, from the middle outward, on which side its queen is.
-static uint32_t key_of(const struct plain *plain, const bool *sides) {
+static uint32_t key_of(const struct plain_halves *plain, const bool *sides) {
     uint32_t key = 0;
     for (int i = 1; i < plain->h; i++)
         key = 2 * key + (plain->second_plan ? sides[i] == sides[0] : sides[i] != sides[0]);
     return key;
 }
 
-static enum standing standing_of(const struct plain *plain, int side) {
+static enum standing standing_of(const struct plain_halves *plain, int side) {
     bool on_left[HALVES_MAX_N / 2];
-    uint64_t nearer_row = 0, nearer_column = 0; // the left quadrant's queens, innermost highest
+    // The left quadrant's queens with y < x, and with x < y. The least x + y has the highest bit.
+    uint64_t nearer_row = 0, nearer_column = 0;
     for (int depth = 0; depth < plain->h; depth++) {
         const int outward = plain->h - 1 - plain->column_of[board_row(plain, side, depth)];
         on_left[depth] = outward >= 0;
@@ -60,10 +64,10 @@ static enum standing standing_of(const struct plain *plain, int side) {
     const uint32_t key = key_of(plain, on_left);
     if (key != plain->left_key)
         return key < plain->left_key ? BELOW : ABOVE;
-    return nearer_row > nearer_column ? TIES_AND_YIELDS : TIES_AND_WINS;
+    return nearer_row > nearer_column ? TIES_AND_LOSES : TIES_AND_WINS;
 }
 
-static void keep_half(struct plain *plain, int side) {
+static void keep_half(struct plain_halves *plain, int side) {
     const enum standing standing = plain->keyed ? standing_of(plain, side) : BELOW;
     if (standing == ABOVE)
         return;
@@ -73,24 +77,24 @@ static void keep_half(struct plain *plain, int side) {
         if (depth < LONGEST_LEAP)
             half.inner[depth] = (uint8_t)plain->column_of[row];
         for (int way = 0; way < 2; way++) {
-            const int crossing = plain->column_of[row] + (way ? row - plain->h : plain->h - row);
-            if (crossing >= 0 && crossing < plain->n)
-                half.diagonals |= UINT64_C(1) << (2 * crossing + way);
+            const int column = plain->column_of[row] + (way ? row - plain->h : plain->h - row);
+            if (column >= 0 && column < plain->n)
+                half.diagonals |= UINT64_C(1) << (2 * column + way);
         }
     }
     plain->out_of_memory |= !bytes_append(&plain->halves[side][standing], &half, sizeof half);
 }
 
 // The squares of a row that the queen of another row leaps to, if it has one.
-static uint32_t leaps_from(const struct plain *plain, int from, int row) {
+static uint32_t leaps_from(const struct plain_halves *plain, int from, int row) {
     return from >= 0 && from < plain->n && plain->column_of[from] >= 0
                ? plain->leaps[abs(from - row)][plain->column_of[from]]
                : 0;
 }
 
 // `falling` and `rising` are the diagonals in use, numbered over the whole board.
-static void search(struct plain *plain, int side, int depth, uint32_t columns, uint64_t falling,
-                   uint64_t rising) {
+static void search(struct plain_halves *plain, int side, int depth, uint32_t columns,
+                   uint64_t falling, uint64_t rising) {
     if (depth == plain->h) {
         keep_half(plain, side);
         return;
@@ -113,18 +117,18 @@ static void search(struct plain *plain, int side, int depth, uint32_t columns, u
 }
 
 // Moves the halves without `bit` to the front, and returns them.
-static struct run partition(struct run run, uint64_t bit) {
+static struct half_range partition(struct half_range range, uint64_t bit) {
     size_t without = 0;
-    for (size_t i = 0; i < run.count; i++) {
-        const struct half half = run.halves[i];
-        run.halves[i] = run.halves[without];
-        run.halves[without] = half;
+    for (size_t i = 0; i < range.count; i++) {
+        const struct half half = range.halves[i];
+        range.halves[i] = range.halves[without];
+        range.halves[without] = half;
         without += !(half.diagonals & bit);
     }
-    return (struct run){run.halves, without};
+    return (struct half_range){range.halves, without};
 }
 
-static bool leap_between(const struct plain *plain, const struct half *top,
+static bool leap_between(const struct plain_halves *plain, const struct half *top,
                          const struct half *bottom) {
     const int rows = plain->h < plain->problem->piece.far ? plain->h : plain->problem->piece.far;
     uint32_t leaps = 0;
@@ -135,8 +139,11 @@ static bool leap_between(const struct plain *plain, const struct half *top,
     return leaps;
 }
 
-// Splits on the diagonals from the centre outward; `step` says how many it has passed.
-static uint64_t count_fitting(const struct plain *plain, struct run a, struct run b, int step) {
+// Counts the pairs that fit. It splits on the diagonals from the centre outward, and `step` says
+// how many it has passed. The lists change places at each step: a leap is the same seen from either
+// side.
+static uint64_t count_fitting(const struct plain_halves *plain, struct half_range a,
+                              struct half_range b, int step) {
     enum { SHORT = 12 };
     if (atomic_load_explicit(plain->cancel, memory_order_relaxed))
         return 0;
@@ -148,24 +155,27 @@ static uint64_t count_fitting(const struct plain *plain, struct run a, struct ru
                     pairs += !leap_between(plain, &a.halves[j], &b.halves[i]);
         return pairs;
     }
-    const int crossing = step % 4 < 2 ? plain->h + step / 4 : plain->h - 1 - step / 4;
-    const uint64_t bit = UINT64_C(1) << (2 * crossing + step % 2);
-    const struct run a_without = partition(a, bit), b_without = partition(b, bit);
-    const struct run a_with = {a.halves + a_without.count, a.count - a_without.count};
+    const int column = step % 4 < 2 ? plain->h + step / 4 : plain->h - 1 - step / 4;
+    const uint64_t bit = UINT64_C(1) << (2 * column + step % 2);
+    const struct half_range a_without = partition(a, bit), b_without = partition(b, bit);
+    const struct half_range a_with = {a.halves + a_without.count, a.count - a_without.count};
     const uint64_t pairs = count_fitting(plain, b_without, a_with, step + 1);
     return pairs + count_fitting(plain, b, a_without, step + 1);
 }
 
+static struct half_range whole_list(const struct bytes *list) {
+    return (struct half_range){ITEMS(*list, struct half), ITEM_COUNT(*list, struct half)};
+}
+
 // The solutions whose top and bottom halves have these standings.
-static u128 count_solutions(const struct plain *plain, enum standing top, enum standing bottom) {
-    const struct bytes *const a = &plain->halves[TOP][top], *const b =
-                                                                &plain->halves[BOTTOM][bottom];
-    return count_fitting(plain, (struct run){a->buffer.data, a->size / sizeof(struct half)},
-                         (struct run){b->buffer.data, b->size / sizeof(struct half)}, 0);
+static u128 count_solutions(const struct plain_halves *plain, enum standing top,
+                            enum standing bottom) {
+    return count_fitting(plain, whole_list(&plain->halves[TOP][top]),
+                         whole_list(&plain->halves[BOTTOM][bottom]), 0);
 }
 
 // `middle` is the column of the middle row's queen, or -1.
-static void list_both(struct plain *plain, uint32_t bottom_columns, int middle) {
+static void list_both(struct plain_halves *plain, uint32_t bottom_columns, int middle) {
     const int h = plain->h;
     const uint64_t queen = middle < 0 ? 0 : bit_at(middle);
     const uint32_t columns[] = {low_bits(plain->n) ^ bottom_columns ^ (uint32_t)queen,
@@ -175,6 +185,7 @@ static void list_both(struct plain *plain, uint32_t bottom_columns, int middle) 
     for (int side = TOP; side <= BOTTOM; side++) {
         for (int depth = h; depth-- > 0;) {
             uint32_t allowed = ~(uint32_t)plain->problem->blocked[board_row(plain, side, depth)];
+            // The reach rule: the middle column's queen would have the reach depth + 1.
             if (middle >= 0 && middle < h && (depth + 1 < h - middle) != plain->second_plan)
                 allowed &= ~bit_at(h);
             plain->allowed[side][depth] = allowed;
@@ -186,16 +197,16 @@ static void list_both(struct plain *plain, uint32_t bottom_columns, int middle) 
     }
 }
 
-// For boards whose quadrants each have two queens. `level` says that the right arm ties the left.
-static unsigned weight_by_keys(enum standing top, enum standing bottom, bool level) {
+// The arm rule where every quadrant has two queens or more. `arms_equal` says that L = R.
+static unsigned weight_by_keys(enum standing top, enum standing bottom, bool arms_equal) {
     if (top != BELOW && bottom != BELOW)
-        return level ? 2 : 0;
-    if (level)
+        return arms_equal ? 2 : 0;
+    if (arms_equal)
         return 4;
     return top == TIES_AND_WINS || bottom == TIES_AND_WINS ? 0 : 8;
 }
 
-static u128 weigh_by_arms(struct plain *plain, uint32_t bottom_columns, int middle) {
+static u128 weigh_by_arms(struct plain_halves *plain, uint32_t bottom_columns, int middle) {
     const int h = plain->h;
     bool left[HALVES_MAX_N / 2] = {0}, right[HALVES_MAX_N / 2] = {0};
     int in_corner = 0;
@@ -208,20 +219,20 @@ static u128 weigh_by_arms(struct plain *plain, uint32_t bottom_columns, int midd
         return 0;
     plain->keyed = in_corner >= 2 && h - in_corner >= 2;
     list_both(plain, bottom_columns, middle);
-    const bool level = plain->left_key == key_of(plain, right);
+    const bool arms_equal = plain->left_key == key_of(plain, right);
     if (!plain->keyed)
-        return (level ? 2 : 4) * count_solutions(plain, BELOW, BELOW);
+        return (arms_equal ? 2 : 4) * count_solutions(plain, BELOW, BELOW);
     u128 total = 0;
     for (enum standing top = BELOW; top < ABOVE; top++)
         for (enum standing bottom = BELOW; bottom < ABOVE; bottom++) {
-            const unsigned weight = weight_by_keys(top, bottom, level);
+            const unsigned weight = weight_by_keys(top, bottom, arms_equal);
             total += weight ? weight * count_solutions(plain, top, bottom) : 0;
         }
     return total;
 }
 
 static bool add_case(void *state, uint64_t index, u128 *tally) {
-    struct plain *const plain = state;
+    struct plain_halves *const plain = state;
     const uint32_t bottom_columns = halves_bottom_columns(plain->n, index);
     plain->out_of_memory = false;
     if (plain->n % 2 == 0)
@@ -242,14 +253,14 @@ static bool add_case(void *state, uint64_t index, u128 *tally) {
 
 static void *create(const struct counter_setup *setup) {
     const struct problem *const problem = setup->problem;
-    struct plain *const plain = malloc(sizeof *plain);
+    struct plain_halves *const plain = malloc(sizeof *plain);
     if (!plain)
         return NULL;
-    *plain = (struct plain){.problem = problem,
-                            .cancel = setup->cancel,
-                            .second_plan = setup->scheme.variant == VARIANT_SECOND,
-                            .n = problem->n,
-                            .h = problem->n / 2};
+    *plain = (struct plain_halves){.problem = problem,
+                                   .cancel = setup->cancel,
+                                   .second_plan = setup->scheme.variant == VARIANT_SECOND,
+                                   .n = problem->n,
+                                   .h = problem->n / 2};
     for (int rows = 1; rows <= LONGEST_LEAP; rows++)
         for (int from = 0; from < plain->n; from++)
             for (int to = 0; to < plain->n; to++)
@@ -259,7 +270,7 @@ static void *create(const struct counter_setup *setup) {
 }
 
 static void destroy(void *state) {
-    struct plain *const plain = state;
+    struct plain_halves *const plain = state;
     for (int side = TOP; side <= BOTTOM; side++)
         for (int standing = BELOW; standing < ABOVE; standing++)
             buffer_free(&plain->halves[side][standing].buffer);

@@ -1,8 +1,13 @@
 // The tuned counter of halves: which lists to make and join for a case, and what their pairs weigh.
 // docs/methods/halves.md states the symmetry rules and proves them.
 //
-// A case is a set of h = n / 2 columns, out of the 2h that are not the middle one. It is the
-// bottom half's columns. For odd n the case covers every column of the middle row's queen.
+// A case is the set of the bottom half's h = n / 2 columns. For odd n it covers every column of the
+// middle row's queen.
+//
+// The join only counts pairs, so it cannot weigh solutions one by one. Instead, halves that would
+// give the weight 0 are not listed, and all the pairs that are left weigh the same. The exception
+// is a pair whose halves both tie with the left arm's key. Those are counted by a second, tiny
+// join.
 #include "method/halves/halves.h"
 #include "method/halves/loops/loops.h"
 
@@ -12,16 +17,17 @@
 
 LOOP_TABLES(halves_loops);
 
-enum { MOST_WORDS = 1 << 22 }; // that the join puts together from diagonals and ranks at once
+enum { MOST_WORDS = 1 << 22 }; // the most halves that the join packs into words at once
 
+// One worker's counter. The lists keep their memory from case to case.
 struct halves {
     struct halves_workspace workspace;
     const struct problem *problem;
     bool second_plan;
     const struct halves_loops *loops;
     struct half_request requests[2];
-    struct half_list all[2], tied[2];
-    struct half_list any_middle; // bottom halves, before the middle row has a queen
+    struct half_list all[2], tied[2]; // by side; the tied halves are in `all` too
+    struct half_list any_middle;      // bottom halves, before the middle row has a queen
 };
 
 // `middle` is the middle row's queen as a mask, or zero if there is no middle row.
@@ -49,6 +55,7 @@ static bool list(struct halves *halves, int side, struct half_list *into) {
                                       &halves->tied[side]);
 }
 
+// Translates the leaps between two rows from columns into ranks.
 static struct crossing make_crossing(const struct halves *halves, enum side side, int from_row,
                                      int to_row, int rows_apart) {
     struct crossing crossing = {.from_row = from_row, .to_row = to_row};
@@ -89,23 +96,26 @@ static bool join(struct halves *halves, struct half_list lists[2], uint64_t *pai
     return halves->loops->join_halves(&halves->workspace, &crossings, lists, pairs);
 }
 
-// Keeps the bottom halves that fit a queen in the middle row.
-static bool sift(struct halves *halves, int middle) {
+// Fills all[BOTTOM] with those of `any_middle` that fit a queen in this column of the middle row.
+static bool filter_bottom_halves(struct halves *halves, int middle) {
     const struct piece piece = halves->problem->piece;
     const struct word_format format = halves->workspace.format;
-    struct shadow shadow = {.diagonals = diagonal_bits(format, bit_at(middle), bit_at(middle))};
+    struct middle_attacks attacks = {.diagonals =
+                                         diagonal_bits(format, bit_at(middle), bit_at(middle))};
     for (int leap = 0; has_leap(piece) && leap < 2; leap++) {
         const int rows_apart = leap ? piece.far : piece.near;
         if (rows_apart > halves->problem->n / 2)
             break;
-        shadow.rows[leap] = rows_apart - 1;
-        shadow.ranks[leap] = ranks_among(halves->requests[BOTTOM].columns,
-                                         leap_targets(piece, bit_at(middle), rows_apart));
+        attacks.rows[leap] = rows_apart - 1;
+        attacks.ranks[leap] = ranks_among(halves->requests[BOTTOM].columns,
+                                          leap_targets(piece, bit_at(middle), rows_apart));
     }
-    return halves->loops->sift_halves(format, &halves->any_middle, &shadow, &halves->all[BOTTOM]);
+    return halves->loops->filter_halves(format, &halves->any_middle, &attacks,
+                                        &halves->all[BOTTOM]);
 }
 
-// The key of h columns, given from the middle outward with the innermost highest.
+// The key of the left or right arm. `pattern` has a bit for each column, the innermost highest,
+// which is set if its queen is in the bottom half.
 static uint32_t arm_key(uint32_t pattern, int h, bool inverted) {
     return (has_bit(pattern, h - 1) != inverted ? ~pattern : pattern) & low_bits(h - 1);
 }
@@ -119,14 +129,15 @@ static bool add_by_arms(struct halves *halves, uint32_t bottom_columns, u128 *ta
     const uint32_t right_key = arm_key(reversed_bits(bottom_columns >> (n - h), h), h, second);
     if (has_bit(left, h - 1) != second || left_key < right_key)
         return true;
-    const bool level = left_key == right_key;
+    const bool arms_equal = left_key == right_key;
+    // The top and bottom arms matter only if every quadrant has two queens or more.
     const bool keyed = bit_count(left) >= 2 && bit_count(left) <= h - 2;
     prepare_requests(halves, bottom_columns, n % 2 ? bit_at(h) : 0);
     for (int side = TOP; side <= BOTTOM; side++) {
         halves->requests[side].keyed = keyed;
         halves->requests[side].inverted = second;
         halves->requests[side].key_limit = left_key;
-        halves->requests[side].tie_rule = level ? TIES_KEPT : TIES_BY_QUADRANT;
+        halves->requests[side].tie_rule = arms_equal ? TIES_KEPT : TIES_BY_QUADRANT;
     }
     uint64_t pairs, both_tied;
     if (!list(halves, TOP, &halves->all[TOP]) || !list(halves, BOTTOM, &halves->all[BOTTOM]) ||
@@ -134,8 +145,8 @@ static bool add_by_arms(struct halves *halves, uint32_t bottom_columns, u128 *ta
         return false;
     assert(both_tied <= pairs || atomic_load(halves->workspace.cancel));
     if (!keyed)
-        *tally += (u128)pairs * (level ? 2 : 4);
-    else if (level)
+        *tally += (u128)pairs * (arms_equal ? 2 : 4);
+    else if (arms_equal)
         *tally += (u128)pairs * 4 - (u128)both_tied * 2;
     else
         *tally += (u128)(pairs - both_tied) * 8;
@@ -144,6 +155,7 @@ static bool add_by_arms(struct halves *halves, uint32_t bottom_columns, u128 *ta
 
 // Odd boards with the middle row's queen left of the centre: the reach rule. One list of bottom
 // halves serves all of that queen's columns.
+// `middles` is a bitset of the columns to try.
 static bool add_by_reach(struct halves *halves, uint32_t bottom_columns, uint32_t middles,
                          u128 *tally) {
     const int h = halves->problem->n / 2;
@@ -153,11 +165,12 @@ static bool add_by_reach(struct halves *halves, uint32_t bottom_columns, uint32_
     for (; middles; middles &= middles - 1) {
         const int middle = lowest_index(middles);
         prepare_requests(halves, bottom_columns, bit_at(middle));
+        // The middle row's queen has the reach h - middle, and the middle column's has row + 1.
         for (int row = 0; row < h; row++)
             if (halves->second_plan ? row + 1 >= h - middle : row + 1 <= h - middle)
                 halves->requests[TOP].allowed[row] &= ~bit_at(h);
         uint64_t pairs;
-        if (!list(halves, TOP, &halves->all[TOP]) || !sift(halves, middle) ||
+        if (!list(halves, TOP, &halves->all[TOP]) || !filter_bottom_halves(halves, middle) ||
             !join(halves, halves->all, &pairs))
             return false;
         *tally += (u128)pairs * 8;
@@ -173,14 +186,14 @@ static bool add_case(void *state, uint64_t index, u128 *tally) {
         return add_by_arms(halves, bottom_columns, tally);
     const uint32_t middles = ~(uint32_t)halves->problem->blocked[h] & ~bottom_columns;
     // No queen has a greater reach than one in column 0, or a lesser than one in column h - 1.
-    const uint32_t hopeless = bit_at(halves->second_plan ? h - 1 : 0);
-    if (!add_by_reach(halves, bottom_columns, middles & low_bits(h) & ~hopeless, tally))
+    const uint32_t weightless = bit_at(halves->second_plan ? h - 1 : 0);
+    if (!add_by_reach(halves, bottom_columns, middles & low_bits(h) & ~weightless, tally))
         return false;
     return !has_bit(middles, h) || add_by_arms(halves, bottom_columns, tally);
 }
 
-// Lists with more pairs are split. Measured for plain C and AVX2, and scaled by the length of a
-// tile.
+// Lists with more pairs than this are split. It was measured for the portable kernel and AVX2, and
+// is scaled by the length of a tile for the others.
 static uint64_t most_pairs(const struct counter_setup *setup) {
     const enum isa isa = setup->kernel->isa;
     if (setup->stress)
@@ -217,7 +230,7 @@ static void destroy(void *state) {
         free_list(&halves->all[side]);
         free_list(&halves->tied[side]);
     }
-    buffer_free(&workspace->united);
+    buffer_free(&workspace->packed);
     buffer_free(&workspace->sorted);
     buffer_free(&workspace->lookup_tables);
     free(workspace->tables.legal);

@@ -1,17 +1,26 @@
-// The second stage of the join: splits lists of words until they are short. A split only reorders
-// the two lists, so the join needs no more memory than they have, and its lower levels stay in the
-// cache.
+// The second stage of the join: splits lists of words until they are short enough to sort.
+//
+// Copying the parts of each split would multiply the memory. So a split partitions both lists in
+// place, as quicksort does, and the deeper levels stay in the cache.
+//
+// To partition with vectors, the first and last blocks of a list are set aside, which frees room at
+// both ends. Each vector that is read is ordered by the bit, and stored at both ends of the gap.
+// Each end then advances past only the words that belong there.
+//
+//     | without the bit | free |      unread      | free | with the bit |
+//                       ^ gap.start                      ^ gap.end
 #include "method/halves/loops/join.h"
 #include "simd/partition.h"
 
-enum { BLOCK = 128, AHEAD = 2 * BLOCK }; // words
+enum { BLOCK = 128, AHEAD = 2 * BLOCK }; // in words; AHEAD is the distance of a prefetch
 
-// The part of a list that is still to be written.
+// A range of a list that is still to be written, or still to be read.
 struct gap {
     uint64_t *start, *end;
 };
 
-// The gap must be one vector long, or at least two.
+// Moves one vector's words to their ends of the gap. The gap must be exactly one vector long, or at
+// least two, or the second store would spoil the first.
 ALWAYS_INLINE void deal_vector(struct gap *gap, const uint64_t *from, int bit) {
     const struct wide_parts parts = wide_partition(wide_load(from), bit);
     wide_store(gap->start, parts.lanes);
@@ -20,9 +29,9 @@ ALWAYS_INLINE void deal_vector(struct gap *gap, const uint64_t *from, int bit) {
     gap->end -= parts.with;
 }
 
-// Deals all but the first and last blocks of a list, and less than a block more, which it returns.
-// Those two blocks' room is free, shared between the ends. Reading from the end that has less
-// leaves the other enough for a whole block.
+// Deals whole blocks, once the first and last are set aside, and returns what is left unread: less
+// than a block. The two ends always have two blocks of free room between them, so reading from the
+// end that has less leaves the other enough for a whole block.
 ALWAYS_INLINE struct gap deal_blocks(struct gap *gap, int bit) {
     struct gap unread = {gap->start + BLOCK, gap->end - BLOCK};
     while (unread.end - unread.start >= BLOCK) {
@@ -56,6 +65,7 @@ static size_t partition(struct words words, int bit) {
         unread = deal_blocks(&gap, bit);
     }
     memcpy(aside + count, unread.start, (size_t)(unread.end - unread.start) * sizeof *aside);
+    // Deal single words until whole vectors are left.
     for (count += (size_t)(unread.end - unread.start); count % WIDE_LANES; count--) {
         const uint64_t word = *gap.start = gap.end[-1] = aside[count - 1];
         gap.start += !has_bit(word, bit);
@@ -67,7 +77,7 @@ static size_t partition(struct words words, int bit) {
     return (size_t)(gap.start - words.at);
 }
 
-// Cuts a list short, and returns its tail.
+// Cuts a list down to `kept` words, and returns the rest. Its sample must then be taken again.
 static struct words cut_tail(struct pairing *pairing, int list, size_t kept) {
     const struct words whole = pairing->lists[list];
     pairing->lists[list].size = kept;
@@ -75,7 +85,8 @@ static struct words cut_tail(struct pairing *pairing, int list, size_t kept) {
     return (struct words){whole.at + kept, whole.size - kept, whole.side};
 }
 
-// Takes a part out of one list, and pairs it with those words of the other that it may fit.
+// Takes a part out of one list, and pairs it with those words of the other that it may fit. What
+// stays in `pairing` is the rest of the work. With no diagonal left, it halves the longer list.
 static struct pairing split_off(struct pairing *pairing, int longer) {
     if (!pairing->contested)
         return (struct pairing){

@@ -1,9 +1,17 @@
 // What the halves method and its loops hand each other. docs/methods/halves.md has the method.
 //
-// A half's rows are numbered from the middle of the board outward. What is kept of it is where its
-// diagonals and antidiagonals cross board row n / 2, and its ranks. Those say which of the half's
-// columns, counted from the left, the queens of its first rows have: a nibble each, row 0 lowest,
-// for as many rows as the piece leaps.
+// A half's rows are numbered from the middle of the board outward. Only what can touch the other
+// half is kept of it, as one 64-bit word with the lowest bits on the right:
+//
+//     | antidiagonals: n - 1 bits | diagonals: n - 1 bits | ... | rank of row 1 | rank of row 0 |
+//
+// Diagonals run down to the right, and antidiagonals down to the left. Each has the bit of the
+// column in which it crosses board row n / 2, so two halves share a line if those bits meet. Where
+// the difference does not matter, both kinds are called diagonals.
+//
+// A queen's rank is the place of its column among the half's columns, from 0 on the left. It takes
+// a nibble, where a column would take five bits. There is one for each row that a leap can cross
+// the middle from.
 #pragma once
 
 #include "base/bits.h"
@@ -15,10 +23,10 @@
 
 enum {
     HALF_MAX_ROWS = 16,
-    OUTER_ROWS = 6,       // listed from tables; the rows inside them are searched
-    ORDER_WORDS = 12,     // the 720 orders of the outer rows, ...
-    ORDERS_PER_WORD = 60, // ... leaving each word four bits for its own index
-    LEADING_RANKS = 3,    // the sets of orders that avoid rows with these repeat every third
+    OUTER_ROWS = 6,       // the last rows of a half, which are filled from tables and not searched
+    ORDER_WORDS = 12,     // in a bitset of the 720 orders in which those can take six columns
+    ORDERS_PER_WORD = 60, // which leaves each word four bits for its own index
+    LEADING_RANKS = 3,    // for ranks below this, `avoiding` is the same four words thrice
     COLUMN_BITS = 5,
     RANK_BITS = 4,
     LIST_SLACK = 1024, // bytes that a kernel may touch past the end of a list
@@ -34,16 +42,16 @@ struct half_frame {
     int first_distance; // from the half's row 0 to board row n / 2
 };
 
-// How a half becomes a 64-bit word: its ranks lowest, then its diagonals, then its antidiagonals.
-// Of each kind, one crosses the row at an end that only one half can reach, and is left out.
+// The layout of a half's word. Of the n lines of each kind, one at an end of the row is left out:
+// only one half can use it, and the middle row's queen never stands on it.
 struct word_format {
-    bool ranks_apart; // they do not fit, and have an array of their own
-    int shift;        // of the diagonals
-    int width;        // of each kind
+    bool ranks_apart; // the ranks do not fit, and have an array of their own
+    int shift;        // the lowest bit of the diagonals
+    int width;        // the bits for each kind of line
     int first;        // the first column whose diagonal is kept
 };
 
-// The arguments are the columns in which lines cross board row n / 2.
+// The part of a word for these lines, given as bitsets of the columns where they cross row n / 2.
 static inline uint64_t diagonal_bits(struct word_format format, uint32_t diagonals,
                                      uint32_t antidiagonals) {
     const uint32_t kept = low_bits(format.width);
@@ -70,7 +78,8 @@ static inline uint32_t ranks_among(uint32_t columns, uint32_t squares) {
     return ranks;
 }
 
-// What a half whose key equals the limit must do to be listed.
+// Which halves are listed when their key equals the limit: all, or only those against which the
+// left arm wins the tie.
 enum tie_rule { TIES_KEPT, TIES_BY_QUADRANT };
 
 // Which halves to list.
@@ -81,8 +90,8 @@ struct half_request {
     uint32_t columns;                // one for each row
     uint32_t allowed[HALF_MAX_ROWS]; // the squares of each row that may be used
 
-    // A half's key has a bit for each row, row 0 highest: set if the row's queen is on the other
-    // side of the board's middle from the queen of row 0. `inverted` flips all but that first bit.
+    // If `keyed`, halves whose key by the arm rule is above `key_limit` are left out. `inverted`
+    // asks for the keys of the second plan.
     bool keyed, inverted;
     uint32_t key_limit;
     enum tie_rule tie_rule;
@@ -90,7 +99,7 @@ struct half_request {
 
 // Halves in any order. There are fewer than 2^32, so two lists have fewer than 2^64 pairs.
 struct half_list {
-    struct buffer words, ranks; // of 64 and 32 bits; the ranks only if they are apart
+    struct buffer words, ranks; // arrays of uint64_t and, if the ranks are apart, of uint32_t
     size_t size;
 };
 
@@ -103,7 +112,7 @@ static inline bool half_list_reserve(struct half_list *list, struct word_format 
             buffer_reserve(&list->ranks, size * sizeof(uint32_t) + LIST_SLACK));
 }
 
-// A set of orders in which the outer rows can take their columns.
+// A bitset of the orders in which the outer rows can take their columns, padded to whole vectors.
 struct order_set {
     alignas(64) uint64_t words[16];
 };
@@ -114,8 +123,11 @@ struct order_tables {
     // digit each, in base `wide_gap`. Queens that many columns apart or more never attack.
     struct order_set *legal;
     uint32_t wide_gap;
-    struct order_set avoiding[OUTER_ROWS][1 << OUTER_ROWS]; // [rank][rows closed to that column]
-    uint32_t ranks[ORDER_WORDS * 64 + 1]; // of each row, times COLUMN_BITS, COLUMN_BITS each
+    // By a column's rank among the six and a bitset of outer rows: the orders that keep that column
+    // out of those rows.
+    struct order_set avoiding[OUTER_ROWS][1 << OUTER_ROWS];
+    // By order: a field of COLUMN_BITS for each outer row, which holds its rank times COLUMN_BITS.
+    uint32_t ranks[ORDER_WORDS * 64 + 1];
 };
 
 // False when memory is short. The caller frees `legal`.
@@ -126,9 +138,9 @@ struct halves_workspace {
     struct order_tables tables;
     struct lister *lister; // made by the kernel on first use
     struct word_format format;
-    struct buffer united, sorted, lookup_tables;
-    // The join splits lists that have more pairs than this, or more halves while their ranks are
-    // apart. Any values give the same count.
+    struct buffer packed, sorted, lookup_tables; // scratch space for stages 1, 3 and 4 of the join
+    // The join splits lists that have more than `most_pairs` pairs, or more than `most_words`
+    // halves while their ranks are apart. Any values give the same count.
     uint64_t most_pairs, most_words;
     const atomic_bool *cancel;
 };
@@ -136,21 +148,22 @@ struct halves_workspace {
 // The leaps across the middle from one row of a half into one row of the other half.
 struct crossing {
     int from_row, to_row;
-    // By the rank that they start from: the even ranks that they reach, and the odd ones.
+    // Bit j of targets[odd][r] is set if a queen of rank r leaps to rank 2j + odd.
     uint8_t targets[2][HALF_MAX_ROWS];
 };
 
+// All the leaps across the middle, for one choice of each half's columns.
 struct crossings {
-    int rows; // of each half, that have any
-    int count;
-    struct crossing from[2][2 * LONGEST_LEAP]; // by side
+    int rows;                                  // how many of a half's first rows they involve
+    int count;                                 // of the crossings from each side
+    struct crossing from[2][2 * LONGEST_LEAP]; // by the side that they start from
 };
 
-// What the middle row's queen takes from a half.
-struct shadow {
-    uint64_t diagonals;
-    int rows[2];       // that it leaps into
-    uint32_t ranks[2]; // the set that it reaches in each
+// The squares of a bottom half that the middle row's queen attacks.
+struct middle_attacks {
+    uint64_t diagonals; // its two lines, as bits of a word
+    int rows[2];        // the rows that it leaps into
+    uint32_t ranks[2];  // a bitset of the ranks that it reaches in each
 };
 
 // Each of these returns false when memory is short. Once cancelled, their results mean nothing.
@@ -159,9 +172,9 @@ struct shadow {
 typedef bool list_halves_fn(struct halves_workspace *workspace, const struct half_request *request,
                             struct half_list *all, struct half_list *tied);
 
-// Copies the halves that keep out of the shadow.
-typedef bool sift_halves_fn(struct word_format format, const struct half_list *from,
-                            const struct shadow *shadow, struct half_list *to);
+// Copies the halves that the middle row's queen does not attack.
+typedef bool filter_halves_fn(struct word_format format, const struct half_list *from,
+                              const struct middle_attacks *attacks, struct half_list *to);
 
 // Counts the pairs of a top and a bottom half in which no queen attacks another. It reorders both.
 typedef bool join_halves_fn(struct halves_workspace *workspace, const struct crossings *crossings,
@@ -169,6 +182,6 @@ typedef bool join_halves_fn(struct halves_workspace *workspace, const struct cro
 
 struct halves_loops {
     list_halves_fn *list_halves;
-    sift_halves_fn *sift_halves;
+    filter_halves_fn *filter_halves;
     join_halves_fn *join_halves;
 };

@@ -1,49 +1,57 @@
 // The third stage of the join: sorts two short lists, in place of splitting them further.
 //
-// Every split moves words, and every pair of lists must be made ready for testing. So the last
-// splits are not made. Both lists are sorted by a key of the eight best diagonals, and a run of
-// neighbours in one list is tested only against those runs of the other with which it has no such
-// diagonal wholly in common. The order is a Gray code, so a run across two keys loses just one
-// diagonal.
+// Every split moves words, and every pair of lists needs its own lookup tables, so the last splits
+// would cost more than they save. Instead, the eight diagonals that the most pairs share become a
+// word's bucket number, and both lists get a counting sort by bucket. Neighbours then have many of
+// those diagonals in common, which lets count_tiles.c skip whole ranges of pairs.
+//
+// The buckets are in Gray code order, with the most shared diagonal changing least often. With
+// three diagonals that is 000 001 011 010 110 111 101 100. So a range that spans two buckets loses
+// at most one common diagonal, where binary order, from 011 to 100, could lose all.
+//
+// The sort also rewrites each word in the second layout of join.h. That drops the diagonals that
+// are no longer contested, which leaves fewer nibbles to look up.
 #include "method/halves/loops/join.h"
 #include "simd/squeeze.h"
 
-// Neighbours often have one key, and then each waits for the last one's count. So a list is read in
-// several places at once.
-enum { KEYS = 1 << KEY_BITS, STREAMS = 4 };
+// Neighbours often share a bucket, and then each increment of its counter waits for the one before.
+// So a list is read as several interleaved streams.
+enum { BUCKETS = 1 << BUCKET_BITS, STREAMS = 4 };
 
 _Static_assert(LONGEST_SORT <= UINT16_MAX, "a place has 16 bits");
 
 // How the words of two short lists are sorted and rewritten.
 struct sort_order {
-    struct squeezer key, rest;
-    size_t key_count;
-    uint8_t keys[KEYS]; // in order
+    struct squeezer bucket, rest; // they extract the bucket, and the other bits that are kept
+    size_t bucket_count;
+    uint8_t buckets[BUCKETS]; // their numbers, in sorted order
 };
 
 static void choose_order(struct sort_order *order, const struct pairing *pairing, uint64_t ranks) {
     const uint64_t contested =
         pairing->contested & used_bits(pairing->lists[0]) & used_bits(pairing->lists[1]);
-    const int key_bits = bit_count(contested) < KEY_BITS ? bit_count(contested) : KEY_BITS;
-    int best[KEY_BITS];
-    KERNEL_NAME(rank_bits)(pairing, contested, key_bits, best);
-    uint64_t key = 0;
-    for (int i = 0; i < key_bits; i++)
-        key |= bit_at_64(best[i]);
-    order->key = squeezer_of(key);
-    order->rest = squeezer_of((contested ^ key) | ranks);
-    order->keys[0] = 0;
-    order->key_count = 1;
-    for (int i = key_bits; i-- > 0; order->key_count *= 2) {
-        const uint8_t bit = (uint8_t)bit_at(bit_count(key & low_bits_64(best[i])));
-        for (size_t k = 0; k < order->key_count; k++)
-            order->keys[order->key_count + k] = order->keys[order->key_count - 1 - k] | bit;
+    const int bucket_bits = bit_count(contested) < BUCKET_BITS ? bit_count(contested) : BUCKET_BITS;
+    int best[BUCKET_BITS];
+    KERNEL_NAME(most_shared_bits)(pairing, contested, bucket_bits, best);
+    uint64_t bucket = 0;
+    for (int i = 0; i < bucket_bits; i++)
+        bucket |= bit_at_64(best[i]);
+    order->bucket = squeezer_of(bucket);
+    order->rest = squeezer_of((contested ^ bucket) | ranks);
+    // Each diagonal doubles the Gray code: the order so far, then its reverse with the new bit set.
+    order->buckets[0] = 0;
+    order->bucket_count = 1;
+    for (int i = bucket_bits; i-- > 0; order->bucket_count *= 2) {
+        const uint8_t bit = (uint8_t)bit_at(bit_count(bucket & low_bits_64(best[i])));
+        for (size_t k = 0; k < order->bucket_count; k++)
+            order->buckets[order->bucket_count + k] =
+                order->buckets[order->bucket_count - 1 - k] | bit;
     }
 }
 
-ALWAYS_INLINE uint64_t rewrite(const struct squeezer *key, const struct squeezer *rest,
+ALWAYS_INLINE uint64_t rewrite(const struct squeezer *bucket, const struct squeezer *rest,
                                uint64_t word) {
-    return squeeze(rest, word) << KEY_BITS | squeeze(key, word);
+    return squeeze(rest, word) << BUCKET_BITS | squeeze(bucket, word);
 }
 
 // Without a fast pext, rewriting is quick only in a loop of its own, which vectorises.
@@ -53,49 +61,51 @@ enum { REWRITTEN_FIRST = false };
 enum { REWRITTEN_FIRST = true };
 #endif
 
-// Finds where each key's words begin.
-static void find_places(struct words from, const struct sort_order *order, uint16_t places[KEYS]) {
-    const struct squeezer key = order->key;
+// Finds where each bucket begins in the sorted list.
+static void find_places(struct words from, const struct sort_order *order,
+                        uint16_t places[BUCKETS]) {
+    const struct squeezer bucket = order->bucket;
     const size_t each = from.size / STREAMS;
-    uint32_t counts[KEYS] = {0};
+    uint32_t histogram[BUCKETS] = {0};
     for (size_t i = 0; i < each; i++) {
-        uint64_t keys[STREAMS];
+        uint64_t buckets[STREAMS];
         for (size_t s = 0; s < STREAMS; s++)
-            keys[s] = REWRITTEN_FIRST ? (uint8_t)from.at[i + s * each]
-                                      : squeeze(&key, from.at[i + s * each]);
+            buckets[s] = REWRITTEN_FIRST ? (uint8_t)from.at[i + s * each]
+                                         : squeeze(&bucket, from.at[i + s * each]);
         for (size_t s = 0; s < STREAMS; s++)
-            counts[keys[s]]++;
+            histogram[buckets[s]]++;
     }
     for (size_t i = STREAMS * each; i < from.size; i++)
-        counts[REWRITTEN_FIRST ? (uint8_t)from.at[i] : squeeze(&key, from.at[i])]++;
+        histogram[REWRITTEN_FIRST ? (uint8_t)from.at[i] : squeeze(&bucket, from.at[i])]++;
     uint32_t start = 0;
-    for (size_t k = 0; k < order->key_count; k++) {
-        places[order->keys[k]] = (uint16_t)start;
-        start += counts[order->keys[k]];
+    for (size_t k = 0; k < order->bucket_count; k++) {
+        places[order->buckets[k]] = (uint16_t)start;
+        start += histogram[order->buckets[k]];
     }
 }
 
+// Writes the sorted words and their padding to `to`. `spare` is scratch space for as many words.
 static struct words sort_words(struct words from, const struct sort_order *order,
                                uint64_t *restrict spare, uint64_t *restrict to) {
-    const struct squeezer key = order->key, rest = order->rest;
+    const struct squeezer bucket = order->bucket, rest = order->rest;
     if (REWRITTEN_FIRST) {
         for (size_t i = 0; i < from.size; i++)
-            spare[i] = rewrite(&key, &rest, from.at[i]);
+            spare[i] = rewrite(&bucket, &rest, from.at[i]);
         from.at = spare;
     }
-    uint16_t places[KEYS];
+    uint16_t places[BUCKETS];
     find_places(from, order, places);
     const size_t each = from.size / STREAMS;
     for (size_t i = 0; i < each; i++) {
         uint64_t words[STREAMS];
         for (size_t s = 0; s < STREAMS; s++)
             words[s] = REWRITTEN_FIRST ? from.at[i + s * each]
-                                       : rewrite(&key, &rest, from.at[i + s * each]);
+                                       : rewrite(&bucket, &rest, from.at[i + s * each]);
         for (size_t s = 0; s < STREAMS; s++)
             to[places[(uint8_t)words[s]]++] = words[s];
     }
     for (size_t i = STREAMS * each; i < from.size; i++) {
-        const uint64_t word = REWRITTEN_FIRST ? from.at[i] : rewrite(&key, &rest, from.at[i]);
+        const uint64_t word = REWRITTEN_FIRST ? from.at[i] : rewrite(&bucket, &rest, from.at[i]);
         to[places[(uint8_t)word]++] = word;
     }
     memset(to + from.size, 0xFF, TILE * sizeof *to);
@@ -112,9 +122,9 @@ uint64_t KERNEL_NAME(sort_and_count)(struct join *join, const struct pairing *pa
         return 0;
     struct sort_order order;
     choose_order(&order, pairing, rank_field(join));
-    const int nibbles = KEY_NIBBLES + (bit_count(order.rest.bits) + 3) / 4;
+    const int nibbles = BUCKET_NIBBLES + (bit_count(order.rest.bits) + 3) / 4;
     assert(nibbles <= MOST_NIBBLES);
-    const struct words eights = sort_words(few, &order, sorted + 2 * room, sorted + room);
-    const struct words tiles = sort_words(many, &order, sorted + 2 * room, sorted);
-    return KERNEL_NAME(count_tiles)(join, tiles, eights, nibbles);
+    const struct words sorted_few = sort_words(few, &order, sorted + 2 * room, sorted + room);
+    const struct words sorted_many = sort_words(many, &order, sorted + 2 * room, sorted);
+    return KERNEL_NAME(count_tiles)(join, sorted_many, sorted_few, nibbles);
 }
