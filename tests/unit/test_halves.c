@@ -259,7 +259,7 @@ START_TEST(a_rehearsal_is_never_empty) {
 END_TEST
 
 // The longest lists that a search over sets of columns found. A case's two came to 1.85 times that.
-START_TEST(the_memory_estimates_cover_the_longest_lists) {
+START_TEST(the_estimate_of_halves_covers_the_longest_lists) {
     const struct problem problem = usual_problem(24, _i ? QUEEN : SUPERQUEEN);
     const atomic_bool never = false;
     struct halves_workspace workspace = {.format.width = problem.n - 1, .cancel = &never};
@@ -274,13 +274,48 @@ START_TEST(the_memory_estimates_cover_the_longest_lists) {
         halves_loops_by_kernel[KERNEL_portable]->list_halves(&workspace, &request, &all, &tied));
     const double listed = halves_most_listed(&problem);
     ck_assert(listed > 1.85 * (double)all.size && listed < 3 * (double)all.size);
-    ck_assert(halves_tuned.memory_needed(&problem) > 2 * all.size * sizeof(uint64_t));
-    ck_assert(halves_plain.memory_needed(&problem) > 4 * all.size * sizeof(uint64_t));
     buffer_free(&all.words);
     free(workspace.tables.legal);
     free(workspace.lister);
 }
 END_TEST
+
+#ifndef __SANITIZE_ADDRESS__
+// Cases whose top or bottom half has the superqueen's columns of the test above. With a leap of 1
+// by 5, the ranks are apart.
+static const struct heavy_case {
+    const struct counter *counter;
+    int n, far;
+    uint64_t index;
+} heavy[] = {
+    {&halves_tuned, 25, 2, 2206262},
+    {&halves_tuned, 24, 5, 497893},
+    {&halves_plain, 24, 2, 497893},
+};
+
+START_TEST(a_heavy_case_stays_within_the_memory_estimate) {
+    const struct counter *const counter = heavy[_i].counter;
+    const struct problem problem =
+        usual_problem(heavy[_i].n, (struct piece){1, heavy[_i].far, false});
+    const atomic_bool never = false;
+    struct error error;
+    const uint64_t before = peak_memory();
+    void *const state =
+        counter->create(&(struct counter_setup){.problem = &problem,
+                                                .cancel = &never,
+                                                .scheme = FIRST,
+                                                .kernel = choose_kernel(ISA_AUTO, &error)});
+    ck_assert_ptr_nonnull(state);
+    u128 tally[MAX_TALLY] = {0};
+    ck_assert(counter->add_case(state, heavy[_i].index, tally));
+    counter->destroy(state);
+    const uint64_t used = peak_memory() - before;
+    ck_assert_uint_le(used, counter->memory_needed(&problem));
+    ck_assert_uint_gt(used,
+                      16 << 20); // so the case is heavy: it is lists, and not tables, that count
+}
+END_TEST
+#endif
 
 // Early cases of the shuffle, as the released plain counter finds them.
 static const struct pinned_case pinned[] = {
@@ -292,6 +327,40 @@ static const struct pinned_case pinned[] = {
 
 START_TEST(large_unblocked_cases_have_their_pinned_tallies) {
     assert_pinned_case(FIRST, SUPERQUEEN, pinned[_i]);
+}
+END_TEST
+
+// Light cases, whose bottom columns are nearly all side by side. The released tuned counter gave
+// these tallies, and the released plain counter confirmed them.
+START_TEST(unblocked_cases_of_29_have_their_pinned_tallies) {
+    if (_i)
+        assert_pinned_case(SECOND, SUPERQUEEN, (struct pinned_case){29, 37832, "28552"});
+    else
+        assert_pinned_case(FIRST, SUPERQUEEN, (struct pinned_case){29, 114558, "31880"});
+}
+END_TEST
+
+// Heavy cases, with a share of the squares blocked to make them quick. Their tallies have the same
+// two sources. At n = 29 a word is full, and at 30 the ranks are apart.
+static const struct thinned_case {
+    int n;
+    bool second_plan;
+    uint64_t index, percent_blocked, tally;
+} thinned[] = {
+    {30, false, 93522140, 35, 1095960},
+    {30, true, 93525767, 35, 2428856},
+    {29, false, 15963380, 30, 413256},
+    {29, true, 15963380, 30, 235400},
+};
+
+START_TEST(thinned_cases_of_29_and_30_have_their_pinned_tallies) {
+    const struct thinned_case pin = thinned[_i];
+    struct problem problem = usual_problem(pin.n, SUPERQUEEN);
+    for (int square = 0; square < pin.n * pin.n; square++)
+        if (scramble((uint64_t)square) % 100 < pin.percent_blocked)
+            problem.blocked[square / pin.n] |= bit_at_64(square % pin.n);
+    const u128 expected[MAX_TALLY] = {pin.tally};
+    assert_tuned_case(pin.second_plan ? SECOND : FIRST, &problem, pin.index, expected);
 }
 END_TEST
 
@@ -309,13 +378,20 @@ void add_tests(TCase *tests) {
     ADD_LONG_LOOP(tests, cases_of_every_leaper_agree_with_backtracking, 1, LEAPERS);
     tcase_add_loop_test(tests, the_weights_of_eight_images_add_up_to_eight, 4, 14);
     tcase_add_loop_test(tests, no_image_has_weight_in_both_plans, 4, 13);
-    tcase_add_loop_test(tests, the_memory_estimates_cover_the_longest_lists, 0, 2);
+    tcase_add_loop_test(tests, the_estimate_of_halves_covers_the_longest_lists, 0, 2);
+#ifndef __SANITIZE_ADDRESS__
+    tcase_add_loop_test(tests, a_heavy_case_stays_within_the_memory_estimate, 0,
+                        sizeof heavy / sizeof *heavy);
+#endif
     // These three count twice n, plus one for the second plan.
     ADD_LONG_LOOP(tests, a_rehearsal_is_never_empty, 2 * 22, 2 * HALVES_MAX_N + 2);
     ADD_LONG_LOOP(tests, unblocked_cases_agree_with_the_plain_counter, 2 * 20,
                   LOOP_STRIDE > 1 ? 2 * 23 : 2 * 25);
     ADD_LONG_LOOP(tests, cases_agree_with_backtracking, 2 * FIRST_N, 2 * HALVES_MAX_N + 2);
     ADD_LONG_LOOP(tests, unblocked_cases_of_every_leaper_agree_with_the_plain_counter, 1, LEAPERS);
+    ADD_LONG_LOOP(tests, thinned_cases_of_29_and_30_have_their_pinned_tallies, 0,
+                  (int)(sizeof thinned / sizeof *thinned));
+    ADD_LONG_LOOP(tests, unblocked_cases_of_29_have_their_pinned_tallies, 0, 2);
     tcase_add_loop_test(tests, large_unblocked_cases_have_their_pinned_tallies, 0,
                         LOOP_STRIDE > 1 ? 1 : sizeof pinned / sizeof *pinned);
 }
