@@ -82,7 +82,7 @@ class Cover(Case):
         self.assertEqual(int(self.out(*words)) + int(with_corner), published("A000170")[13])
         self.sqmpi("verify", "--all", "c")
 
-    def test_the_largest_torus_fits_in_memory_and_stops_promptly(self):
+    def test_the_largest_torus_is_estimated_and_stops_promptly(self):
         result = self.json("estimate", 37, *TORUS, "--max-time", "0.1s", "--threads", 1)
         self.assertLessEqual(result["worker_memory_bytes"], 64 << 20)
         self.assertGreater(result["cases_total"], 1 << 36)  # single cases, and not groups of them

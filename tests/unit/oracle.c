@@ -119,7 +119,7 @@ static unsigned weigh_images(const struct placement *solution, weigher *weigh) {
     return total;
 }
 
-static bool tally_wrong_images(void *context, const struct placement *solution) {
+static bool count_wrong_images(void *context, const struct placement *solution) {
     struct weighing *const weighing = context;
     weighing->total += weigh_images(solution, weighing->weigh) != weighing->expected;
     return true;
@@ -129,7 +129,7 @@ void assert_images_weigh(int n, weigher *weigh, unsigned expected) {
     const struct problem problem = usual_problem(n, QUEEN);
     struct weighing wrong = {.weigh = weigh, .expected = expected};
     ck_assert_uint_gt((uint64_t)weigh_solutions(&problem, weigh), 0);
-    visit_solutions(&problem, tally_wrong_images, &wrong);
+    visit_solutions(&problem, count_wrong_images, &wrong);
     ASSERT_COUNT(wrong.total, 0);
 }
 
@@ -212,6 +212,15 @@ void assert_pinned_case(struct scheme scheme, struct piece piece, struct pinned_
                    expected);
 }
 
+void assert_pinned_tally(const struct method *method, struct pinned_tally pinned) {
+    struct problem problem;
+    ck_assert(decode_problem(pinned.problem, &problem));
+    const u128 expected[MAX_TALLY] = {pinned.tally};
+    assert_kernels((struct counter_setup){.problem = &problem,
+                                          .scheme = {method, pinned.version, pinned.variant}},
+                   pinned.index, expected);
+}
+
 void assert_released_plans(const struct method *method, case_meaning *meaning) {
     char path[PATH_MAX] = "";
     APPEND(path, "%s/plans/%s.tsv", FIXTURES, method->name);
@@ -219,7 +228,6 @@ void assert_released_plans(const struct method *method, case_meaning *meaning) {
     ck_assert_ptr_nonnull(file);
     int checked = 0;
     for (char line[512]; fgets(line, sizeof line, file);) {
-
         const uint64_t expected = strtoull(strrchr(line, '\t'), NULL, 16);
         for (char *tab; (tab = strchr(line, '\t'));)
             *tab = '\n';

@@ -1,5 +1,5 @@
-// The referee for single cases: backtracking, with each solution weighed by a rule that is read off
-// the whole board.
+// The oracle, the tests' independent search: backtracking, with each solution weighed by a rule
+// that is read off the whole board. Also the checks of single cases that every method's tests use.
 #pragma once
 
 #include "formation/search.h"
@@ -43,6 +43,16 @@ struct pinned_case {
 };
 
 void assert_pinned_case(struct scheme scheme, struct piece piece, struct pinned_case pinned);
+
+// The same for any problem, in the codec's words, and any plan.
+struct pinned_tally {
+    const char *problem;
+    int version;
+    enum variant variant;
+    uint64_t index, tally;
+};
+
+void assert_pinned_tally(const struct method *method, struct pinned_tally pinned);
 
 // What a case stands for, as a number.
 typedef uint64_t case_meaning(const struct problem *problem, struct scheme scheme, uint64_t index);

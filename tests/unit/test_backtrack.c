@@ -1,4 +1,5 @@
 #include "method/backtrack/backtrack.h"
+#include "method/backtrack/cases.h"
 #include "method/backtrack/symmetric.h"
 #include "oracle.h"
 
@@ -38,7 +39,7 @@ static u128 count_every_case(struct scheme scheme, const struct problem *problem
 
 static unsigned one(const struct placement *solution) { return solution != NULL; }
 
-START_TEST(any_piece_on_any_board_agrees_with_the_referee) {
+START_TEST(any_piece_on_any_board_agrees_with_the_oracle) {
     struct random random = random_stream(_i);
     struct problem problem = usual_problem(_i % 4 ? 9 + _i % 4 : 13, random_piece(&random));
     problem.board = _i % 4 ? BOARD_FLAT : BOARD_TORUS;
@@ -87,7 +88,7 @@ static bool add_one(void *count, const struct placement *solution) {
 }
 
 // On an even board, a piece in a middle row may leap onto its own image. _i is n.
-START_TEST(half_turn_solutions_of_every_piece_agree_with_the_referee) {
+START_TEST(half_turn_solutions_of_every_piece_agree_with_the_oracle) {
     u128 all = 0;
     for (int far = 2; far <= LONGEST_LEAP; far++)
         for (int near = 1; near < far; near++)
@@ -141,7 +142,7 @@ START_TEST(the_weights_of_eight_images_add_up_to_eight) {
 }
 END_TEST
 
-static void add_to_print(void *context, const struct opening *opening) {
+static void add_to_print(void *context, const struct first_rows *opening) {
     uint64_t *const print = context;
     *print += opening->weight;
     for (int row = 0; row < opening->rows; row++)
@@ -161,11 +162,50 @@ static uint64_t meaning(const struct problem *problem, struct scheme scheme, uin
 START_TEST(released_plans_are_unchanged) { assert_released_plans(&backtrack_method, meaning); }
 END_TEST
 
+// The release's tuned counter found these tallies, and its plain counter confirmed them. For
+// version 2 the same was done by the counters that introduced it. A case of n pieces would take
+// hours, so these have five.
+static const struct pinned_tally pinned[] = {
+    {"n=29 pieces=5 piece=superqueen board=torus question=count", 1, VARIANT_FIRST, 129485,
+     7900934},
+    {"n=29 pieces=5 piece=superqueen board=torus question=count", 1, VARIANT_SECOND, 118696,
+     3887624},
+    {"n=29 pieces=5 piece=superqueen board=torus question=count", 2, VARIANT_SECOND, 2288,
+     171501998},
+    {"n=30 pieces=5 piece=superqueen board=plain question=count", 1, VARIANT_FIRST, 66730, 4697698},
+    {"n=30 pieces=5 piece=superqueen board=plain question=count", 1, VARIANT_SECOND, 66730,
+     4697698},
+    {"n=30 pieces=5 piece=superqueen board=plain question=count", 2, VARIANT_SECOND, 1509, 462488},
+};
+
+START_TEST(pinned_cases_keep_their_tallies) { assert_pinned_tally(&backtrack_method, pinned[_i]); }
+END_TEST
+
+START_TEST(the_largest_board_fits_in_64_mib) {
+    struct problem problem = usual_problem(MAX_N, (struct piece){1, 2, true});
+    problem.pieces = 3;
+    const struct counter *const counter = _i ? &backtrack_plain : &backtrack_tuned;
+    const uint64_t index = 0;
+    const struct scheme scheme = FIRST;
+    const atomic_bool never = false;
+    void *const state = counter->create(
+        &(struct counter_setup){&problem, &never, scheme, available_kernel(0), false});
+    u128 tally = 0;
+    ck_assert(state && counter->add_case(state, index, &tally) && tally > 0);
+    counter->destroy(state);
+    ck_assert_uint_le(peak_memory(), 64 << 20);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, pinned_cases_keep_their_tallies, 0,
+                        (int)(sizeof pinned / sizeof *pinned));
+    if (LOOP_STRIDE == 1) // the sanitizers' own memory would be measured
+        tcase_add_loop_test(tests, the_largest_board_fits_in_64_mib, 0, 2);
     tcase_add_test(tests, released_plans_are_unchanged);
     tcase_add_loop_test(tests, the_weights_of_eight_images_add_up_to_eight, 4, 12);
-    ADD_LONG_LOOP(tests, any_piece_on_any_board_agrees_with_the_referee, 0, 60);
+    ADD_LONG_LOOP(tests, any_piece_on_any_board_agrees_with_the_oracle, 0, 60);
     ADD_LONG_LOOP(tests, the_counters_agree_on_every_question_and_on_fewer_pieces, 0, 24);
-    tcase_add_loop_test(tests, half_turn_solutions_of_every_piece_agree_with_the_referee, 10, 14);
+    tcase_add_loop_test(tests, half_turn_solutions_of_every_piece_agree_with_the_oracle, 10, 14);
     tcase_add_loop_test(tests, the_widest_board_uses_its_last_rows_and_columns, 0, 2);
 }

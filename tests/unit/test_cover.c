@@ -1,4 +1,5 @@
 #include "method/cover/cover.h"
+#include "method/cover/plan/cases.h"
 #include "oracle.h"
 #include "plan/plan.h"
 
@@ -240,14 +241,14 @@ END_TEST
 // Opening a problem's cases takes too long to do it for each of them.
 static struct {
     struct problem problem;
-    struct cases *cases;
+    struct cover_cases *cases;
 } opened;
 
 static uint64_t part_meaning(uint64_t index, int part) {
     struct opening opening;
     if (!open_case(opened.cases, index, part, &opening))
         return 0;
-    uint64_t print = scramble(opening.weight + ((uint64_t)opening.class << 32));
+    uint64_t print = scramble(opening.weight + ((uint64_t)opening.class_index << 32));
     for (int i = 0; i < opening.position.placed; i++)
         print = scramble(print + opening.position.piece[i]);
     for (int row = 0; row < opened.problem.n; row++)
@@ -269,6 +270,7 @@ static uint64_t meaning(const struct problem *problem, struct scheme scheme, uin
     return print;
 }
 
+// The fingerprints are of the openings themselves: their pieces, barred squares, class and weight.
 START_TEST(released_plans_are_unchanged) {
     assert_released_plans(&cover_method, meaning);
     free_cases(opened.cases);
@@ -276,7 +278,48 @@ START_TEST(released_plans_are_unchanged) {
 }
 END_TEST
 
+// The release's tuned counter found these tallies, and its plain counter confirmed them. For
+// version 2 the same was done by the counters that introduced it.
+static const struct pinned_tally pinned[] = {
+    {"n=29 pieces=29 piece=queen board=torus question=count given=0,2 blocked=0,0,f00", 1,
+     VARIANT_FIRST, 13419447, 586},
+    {"n=29 pieces=29 piece=queen board=torus question=count given=0,2 blocked=0,0,f00", 1,
+     VARIANT_SECOND, 13419447, 391},
+    {"n=29 pieces=29 piece=queen board=torus question=count given=0,2 blocked=0,0,f00", 2,
+     VARIANT_SECOND, 6465243, 1032},
+    {"n=29 pieces=29 piece=queen board=torus question=count", 1, VARIANT_FIRST, 8570, 376768},
+    {"n=29 pieces=29 piece=queen board=torus question=count", 1, VARIANT_SECOND, 19931, 188384},
+    {"n=30 pieces=30 piece=queen+rider:1,2 board=plain question=count", 1, VARIANT_FIRST, 3305824,
+     48},
+    {"n=30 pieces=30 piece=queen+rider:1,2 board=plain question=count", 1, VARIANT_SECOND, 2876221,
+     48},
+};
+
+START_TEST(pinned_cases_keep_their_tallies) { assert_pinned_tally(&cover_method, pinned[_i]); }
+END_TEST
+
+START_TEST(the_largest_board_takes_no_more_memory_than_is_stated) {
+    const struct problem problem = problem_on(BOARD_TORUS, MAX_N, SUPERQUEEN);
+    const struct counter *const counter = _i ? &cover_plain : &cover_tuned;
+    const uint64_t index = 24711761014;
+    const struct scheme scheme = scheme_of(0);
+    const uint64_t before = peak_memory();
+    const atomic_bool never = false;
+    void *const state = counter->create(
+        &(struct counter_setup){&problem, &never, scheme, available_kernel(0), false});
+    u128 tally = 0;
+    ck_assert(state && counter->add_case(state, index, &tally) && tally > 0);
+    counter->destroy(state);
+    ck_assert_uint_le(peak_memory() - before, counter->memory_needed(&problem));
+    ck_assert_uint_le(peak_memory(), 64 << 20);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, pinned_cases_keep_their_tallies, 0,
+                        (int)(sizeof pinned / sizeof *pinned));
+    if (LOOP_STRIDE == 1) // the sanitizers' own memory would be measured
+        tcase_add_loop_test(tests, the_largest_board_takes_no_more_memory_than_is_stated, 0, 2);
     ADD_LONG_LOOP(tests, toroidal_queens_are_as_published, 0, 2);
     ADD_LONG_LOOP(tests, flat_boards_agree_with_backtracking, 0, PIECES);
     ADD_LONG_LOOP(tests, tori_agree_with_backtracking, 0, PIECES);
@@ -288,6 +331,6 @@ void add_tests(TCase *tests) {
                   (int)(sizeof large_cases / sizeof *large_cases));
     tcase_add_loop_test(tests, a_rehearsal_is_never_empty, 0, 4);
     tcase_add_loop_test(tests, the_plans_have_different_tallies, 0, 3);
-    if (LOOP_STRIDE == 1) // it opens a hundred thousand cases
+    if (LOOP_STRIDE == 1) // it opens over a hundred thousand cases
         tcase_add_test(tests, released_plans_are_unchanged);
 }

@@ -1,5 +1,6 @@
 sources += files(
   'backtrack.c',
+  'cases.c',
   'plain.c',
   'symmetric.c',
   'tuned.c',

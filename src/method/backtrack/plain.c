@@ -1,29 +1,32 @@
-// Backtracking written another way, to check the tuned search against. It shares only the openings
-// with it. It keeps the open squares of every row, strikes out what each piece attacks by walking
-// the piece's moves, and reads symmetry and conflicts off the finished board.
+// Backtracking written another way, to check the tuned search against. The two share the openings
+// (cases.c), and those of version 2 read the tuned search's tables of attacks. Below an opening
+// nothing is shared: this keeps the open squares of every row, strikes out what each piece attacks
+// by walking the piece's moves, and reads symmetry and conflicts off the finished board.
 #include "formation/conflicts.h"
 #include "method/backtrack/backtrack.h"
+#include "method/backtrack/cases.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
-struct rows {
+struct open_by_row {
     uint64_t open[MAX_N];
 };
 
-struct plain {
+struct backtrack_plain {
     struct counter_setup setup;
     struct problem board;
     struct rules opening_rules; // the search below an opening never reads them
     int n;
-    struct rows attacked[MAX_N][MAX_N]; // by a piece's row and column
-    uint64_t must_fill;                 // rows
+    struct open_by_row attacked[MAX_N][MAX_N]; // by a piece's row and column
+    uint64_t must_fill;                        // a bitset of the rows that may not stay empty
     int column[MAX_N];
     unsigned weight;
     u128 *tally;
 };
 
-static void walk_move(struct plain *plain, struct square from, struct square step, bool repeats) {
+static void walk_move(struct backtrack_plain *plain, struct square from, struct square step,
+                      bool repeats) {
     const int n = plain->n;
     struct square at = from;
     for (int steps = repeats ? n : 1; steps > 0; steps--) {
@@ -35,7 +38,7 @@ static void walk_move(struct plain *plain, struct square from, struct square ste
     }
 }
 
-static void walk_moves(struct plain *plain, struct square from) {
+static void walk_moves(struct backtrack_plain *plain, struct square from) {
     const struct piece piece = plain->setup.problem->piece;
     for (int down = -1; down <= 1; down++)
         for (int right = -1; right <= 1; right++) {
@@ -50,7 +53,7 @@ static void walk_moves(struct plain *plain, struct square from) {
 }
 
 // Joins the components of every pair of queens on one wrapped diagonal.
-static void add_conflicts(const struct plain *plain) {
+static void add_conflicts(const struct backtrack_plain *plain) {
     const int n = plain->n, *const column = plain->column;
     int value[STATISTICS] = {0}, component[MAX_N], size[MAX_N] = {0};
     for (int a = 0; a < n; a++) {
@@ -75,7 +78,8 @@ static void add_conflicts(const struct plain *plain) {
         plain->tally[statistic * (n + 1) + value[statistic]] += plain->weight;
 }
 
-static void add_solution(const struct plain *plain) {
+// The symmetric question has two entries: solutions that a half turn keeps, and a quarter turn.
+static void add_solution(const struct backtrack_plain *plain) {
     if (wants_conflicts(plain->setup.problem)) {
         add_conflicts(plain);
         return;
@@ -88,7 +92,9 @@ static void add_solution(const struct plain *plain) {
         plain->tally[1] += plain->weight;
 }
 
-static void fill(struct plain *plain, const struct rows *rows, int row, int pieces) {
+// Adds every way to put `pieces` more pieces on the open squares of `row` and the rows below it.
+static void fill(struct backtrack_plain *plain, const struct open_by_row *rows, int row,
+                 int pieces) {
     const int n = plain->n, last = n - 1;
     assert(row >= 0 && pieces >= 0);
     if (pieces == 0) {
@@ -101,7 +107,7 @@ static void fill(struct plain *plain, const struct rows *rows, int row, int piec
     const bool symmetric = plain->setup.problem->question->symmetric;
     for (uint64_t open = rows->open[row]; open; open &= open - 1) {
         const int column = plain->column[row] = lowest_index(open);
-        struct rows next;
+        struct open_by_row next;
         for (int below = row + 1; below < n; below++)
             next.open[below] = rows->open[below] & ~plain->attacked[row][column].open[below];
         // Under a half turn the piece has an image, which the rows between them must leave alone.
@@ -116,10 +122,10 @@ static void fill(struct plain *plain, const struct rows *rows, int row, int piec
         fill(plain, rows, row + 1, pieces);
 }
 
-static void add_opening(void *context, const struct opening *opening) {
-    struct plain *const plain = context;
+static void add_opening(void *context, const struct first_rows *opening) {
+    struct backtrack_plain *const plain = context;
     const struct problem *const problem = &plain->board;
-    struct rows rows = {0};
+    struct open_by_row rows = {0};
     plain->must_fill = 0;
     for (int row = 0; row < plain->n; row++) {
         const int fixed = opening->placement.column[row];
@@ -135,7 +141,7 @@ static void add_opening(void *context, const struct opening *opening) {
 }
 
 static bool add_case(void *state, uint64_t index, u128 *tally) {
-    struct plain *const plain = state;
+    struct backtrack_plain *const plain = state;
     plain->tally = tally;
     if (!ruled_out_by_polya(&plain->board))
         visit_openings(&plain->opening_rules, plain->setup.scheme, index, add_opening, plain);
@@ -143,7 +149,7 @@ static bool add_case(void *state, uint64_t index, u128 *tally) {
 }
 
 static void *create(const struct counter_setup *setup) {
-    struct plain *const plain = calloc(1, sizeof *plain);
+    struct backtrack_plain *const plain = calloc(1, sizeof *plain);
     if (!plain)
         return NULL;
     plain->setup = *setup;

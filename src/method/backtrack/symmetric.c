@@ -1,9 +1,11 @@
-// The top half is searched, and each queen takes its image's column and diagonals too.
+// A half turn takes the piece at (r, c) to (n - 1 - r, n - 1 - c), so the top half of such a
+// solution decides the rest. Only that half is searched, and each piece takes its image's column
+// and diagonals as well as its own. On an odd board the middle row's piece must be in the centre.
 #include "method/backtrack/symmetric.h"
 
 #include <assert.h>
 
-struct walk {
+struct half_turn_walk {
     const struct search *search;
     int n;
     struct placement placement;
@@ -12,7 +14,7 @@ struct walk {
 };
 
 // Leaps across the middle are left to the end, since they rule out few halves.
-static bool middle_is_safe(const struct walk *walk) {
+static bool middle_is_safe(const struct half_turn_walk *walk) {
     const int *const column = walk->placement.column;
     for (int row = walk->n / 2; row < walk->n; row++)
         if (has_bit(under_leaps(walk->search->rules, column, row), column[row]))
@@ -20,8 +22,9 @@ static bool middle_is_safe(const struct walk *walk) {
     return true;
 }
 
-// `falling` and `rising` are the diagonals in use, numbered over the whole board.
-static void walk_rows(struct walk *walk, int row, uint64_t free, uint64_t falling,
+// `free` has the unused columns. `falling` and `rising` are bitsets of the diagonals in use: the
+// square (r, c) is on bit c + n - 1 - r of the first, and bit c + r of the second.
+static void walk_rows(struct half_turn_walk *walk, int row, uint64_t free, uint64_t falling,
                       uint64_t rising) {
     const struct search *const search = walk->search;
     const int last = walk->n - 1;
@@ -49,7 +52,7 @@ static void walk_rows(struct walk *walk, int row, uint64_t free, uint64_t fallin
 void search_half_turn_solutions(const struct search *search) {
     const int n = search->rules->problem->n;
     assert(n <= SYMMETRIC_MAX_N && is_usual_board(search->rules->problem));
-    struct walk walk = {.search = search, .n = n, .placement.n = n};
+    struct half_turn_walk walk = {.search = search, .n = n, .placement.n = n};
     // A queen on a long diagonal would attack its image, unless it is in the centre.
     const uint64_t long_diagonal = bit_at_64(n - 1);
     walk.placement.column[n / 2] = n / 2;

@@ -1,6 +1,8 @@
-// The tuned counter of backtracking: a bitmask search below each case's opening.
+// The tuned counter of backtracking: below each opening it runs the bitmask search of
+// formation/search.c, or that of symmetric.c.
 #include "formation/conflicts.h"
 #include "method/backtrack/backtrack.h"
+#include "method/backtrack/cases.h"
 #include "method/backtrack/symmetric.h"
 
 #include <stdlib.h>
@@ -31,7 +33,7 @@ static bool add_symmetric(void *context, const struct placement *solution) {
     return true;
 }
 
-static void add_opening(void *context, const struct opening *opening) {
+static void add_opening(void *context, const struct first_rows *opening) {
     struct backtrack *const backtrack = context;
     const struct problem *const problem = backtrack->setup.problem;
     backtrack->weight = opening->weight;

@@ -1,9 +1,19 @@
+// Builds the tables of an end game (loops/loops.h). A board has up to 1,369 squares, too many for a
+// bitset that is copied at every move, so the live ones are renumbered as cells 0 to 255.
+//
+// They are not simply numbered in order. The cells of each exact line get different bit positions,
+// whichever words they are in, so the kernel can OR a line's four words into one and lose nothing:
+//
+//   word 0   . a . . . .
+//   word 1   . . . b . .      a, b and c are the cells of one line
+//   word 2   c . . . . .
+//   ORed     c a . b . .      and cell_at[line][bit] turns a bit back into its cell
 #include "method/cover/end_game.h"
 
 #include <assert.h>
 #include <string.h>
 
-struct squares {
+struct square_list {
     int count;
     spot at[MAX_N * MAX_N];
 };
@@ -16,35 +26,37 @@ static void remove_cell(struct cell_set *set, int cell) {
     set->word[cell / 64] &= ~bit_at_64(cell % 64);
 }
 
+// Records that no solution holds both cells.
 static void separate(struct game *game, int a, int b) {
-    remove_cell(&game->spared[a], b);
-    remove_cell(&game->spared[b], a);
+    remove_cell(&game->compatible[a], b);
+    remove_cell(&game->compatible[b], a);
 }
 
-// Gives each square the first cell whose place in its word is still free on the square's lines.
-static bool number_cells(const struct grid *grid, const struct squares *live,
+// Gives each square the first free cell whose bit position no other square of its exact lines has.
+// False if there is none.
+static bool number_cells(const struct grid *grid, const struct square_list *live,
                          struct end_game *end) {
     struct game *const game = &end->game;
-    uint64_t places[MOST_EXACT_LINES] = {0};
+    uint64_t bits_used[MOST_EXACT_LINES] = {0};
     game->start = (struct cell_set){{0}};
     game->words = 1;
     for (int i = 0; i < live->count; i++) {
         const uint16_t *const lines = grid->line[live->at[i]];
         uint64_t used = 0;
         for (int family = 0; family < grid->exact_families; family++)
-            used |= places[lines[family]];
+            used |= bits_used[lines[family]];
         int word = 0;
         while (word < SET_WORDS && !~(used | game->start.word[word]))
             word++;
         if (word == SET_WORDS)
             return false;
-        const int place = lowest_index(~(used | game->start.word[word]));
+        const int bit = lowest_index(~(used | game->start.word[word]));
         for (int family = 0; family < grid->exact_families; family++)
-            places[lines[family]] |= bit_at_64(place);
-        add_cell(&game->start, 64 * word + place);
+            bits_used[lines[family]] |= bit_at_64(bit);
+        add_cell(&game->start, 64 * word + bit);
         game->words = word < game->words ? game->words : word + 1;
-        end->square[64 * word + place] = live->at[i];
-        end->cell[live->at[i]] = (uint8_t)(64 * word + place);
+        end->square[64 * word + bit] = live->at[i];
+        end->cell[live->at[i]] = (uint8_t)(64 * word + bit);
     }
     return true;
 }
@@ -55,7 +67,7 @@ static void add_line(struct game *game, const uint8_t *cells, int length, bool e
         add_cell(&line, game->member[game->members++] = cells[i]);
     for (int i = 0; i < length; i++)
         for (int word = 0; word < SET_WORDS; word++)
-            game->spared[cells[i]].word[word] &= ~line.word[word];
+            game->compatible[cells[i]].word[word] &= ~line.word[word];
     game->length[game->lines++] = (uint8_t)length;
     if (!exact)
         return;
@@ -64,9 +76,11 @@ static void add_line(struct game *game, const uint8_t *cells, int length, bool e
     game->on_line[game->exact_lines++] = line;
 }
 
-// Adds the lines of some families, shortest first, so that the loops over them are predictable.
-static void add_families(const struct grid *grid, const struct squares *live, int first, int last,
-                         struct end_game *end) {
+// Adds the lines of the families `first` to `last`. They go shortest first, so that the CPU
+// predicts the kernel's switch on their lengths. A line that is not exact matters only if it has
+// two cells.
+static void add_families(const struct grid *grid, const struct square_list *live, int first,
+                         int last, struct end_game *end) {
     const bool exact = first < grid->exact_families;
     const int first_line = grid->line[0][first];
     const int lines =
@@ -78,6 +92,7 @@ static void add_families(const struct grid *grid, const struct squares *live, in
             const int line = grid->line[live->at[i]][family] - first_line;
             cells[line][length[line]++] = end->cell[live->at[i]];
         }
+    // A bucket sort, with a linked list of the lines of each length.
     int16_t head[MAX_N + 1], next[MOST_LINES];
     memset(head, 0xFF, sizeof head);
     for (int line = 0; line < lines; line++) {
@@ -90,7 +105,7 @@ static void add_families(const struct grid *grid, const struct squares *live, in
 }
 
 static void add_leaps(const struct grid *grid, const struct position *position,
-                      const struct squares *live, struct end_game *end) {
+                      const struct square_list *live, struct end_game *end) {
     for (int i = 0; i < live->count; i++)
         for (int leap = 0; leap < LEAPS; leap++) {
             const spot to = grid->leap[live->at[i]][leap];
@@ -99,9 +114,10 @@ static void add_leaps(const struct grid *grid, const struct position *position,
         }
 }
 
-// A piece that the game chooses strikes these, but not one that is forced. Weighing finds the rest.
+// Adds the torus's pruning to `compatible`. The kernel reads that table when it branches, but not
+// for a forced move, so some solutions that break a rule get through. They are weighed as 0.
 static void add_strikes(struct least_image *rule, const struct position *position,
-                        const struct squares *live, struct end_game *end) {
+                        const struct square_list *live, struct end_game *end) {
     enter_position(rule, position);
     struct strikes strikes;
     for (int i = 0; i < live->count; i++) {
@@ -118,11 +134,11 @@ static void add_strikes(struct least_image *rule, const struct position *positio
 bool set_up_game(const struct grid *grid, struct least_image *rule, const struct position *position,
                  int most_cells, struct end_game *end) {
     struct game *const game = &end->game;
-    struct squares live;
+    struct square_list live;
     live.count = list_live(grid, position, live.at);
     if (live.count > most_cells || !number_cells(grid, &live, end))
         return false;
-    memset(game->spared, 0xFF, 64 * (size_t)game->words * sizeof *game->spared);
+    memset(game->compatible, 0xFF, 64 * (size_t)game->words * sizeof *game->compatible);
     game->exact_lines = game->lines = game->members = 0;
     for (int family = 0; family < grid->exact_families; family++)
         add_families(grid, &live, family, family, end);
@@ -132,7 +148,7 @@ bool set_up_game(const struct grid *grid, struct least_image *rule, const struct
     if (grid->leaps)
         add_leaps(grid, position, &live, end);
     for (int cell = 0; cell < 64 * game->words; cell++)
-        add_cell(&game->spared[cell], cell);
+        add_cell(&game->compatible[cell], cell);
     if (rule)
         add_strikes(rule, position, &live, end);
     return true;

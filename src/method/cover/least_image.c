@@ -1,69 +1,100 @@
+// The obvious way to apply the rules is to make all 8 n^2 phi(n) images of each solution, as the
+// plain counter does. That is slow, and it lets the search finish many solutions that weigh
+// nothing.
+//
+// Pruning looks at one pair of pieces at a time. The step from one to the other indexes two lists:
+//
+//   thirds[step]   | class 0 | class 1 | class 2 | ...    every third corner, sorted by class
+//                  '-- struck by rule 1 --'               (here class 2 is being searched)
+//   copies[step]   the *copies* of the fixed triple, its images under the maps, that have this side
+//
+// A solution that holds a copy has another image with the fixed triple, found by undoing the copy's
+// map. By rule 2, that image's pivot piece must not be left of ours. It comes from the line onto
+// which the map takes the pivot row:
+//
+//   the pivot row     . . . Q . . .
+//   its image         x x x . . . .      a solution cannot hold both the whole copy and an x
+//
+// Weighing first makes, for each step, a bitset of the rows whose piece has another piece that step
+// away. One AND of two such bitsets then finds every shift of a triple in the solution. So only the
+// few images that hold the fixed triple are ever made.
 #include "method/cover/least_image.h"
 
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SQUARES = MAX_N * MAX_N, MOST_CLASSES = 2 * SQUARES };
+enum { SQUARES = MAX_N * MAX_N };
 
-// The third corner of a triple whose first is (0, 0).
-struct third {
+// With (0, 0) and some second corner, the square `at` makes a triple of this class.
+struct third_corner {
     spot at;
-    uint16_t class;
+    uint16_t class_index;
 };
 
-// An image of the fixed triple, with one corner at (0, 0).
-struct copy {
+// A copy of the fixed triple, shifted so that its first corner is (0, 0).
+struct triple_copy {
     spot second, third;
-    spot pivot_start, pivot_step; // the image of the pivot row
+    // The copy's map takes the pivot row to a line. It starts here, runs in this direction, and is
+    // of this family.
+    spot pivot_start, pivot_step;
     uint8_t pivot_family;
-    uint8_t per_row, per_column; // a step along that image is so many columns of the pivot row
+    // The inverse map takes a step of r rows and c columns along that line to one of
+    // r * per_row + c * per_column columns along the pivot row, mod n.
+    uint8_t per_row, per_column;
 };
 
-// Steps on the torus index these tables as row * n + column.
+// A step is the difference of two squares, mod n. Tables hold it, or are indexed by it, as its
+// step_number.
 struct least_image {
     const struct grid *grid;
     const struct triples *triples;
     int n;
-    bool leaps;
-    // For each linear map: the steps that it takes to leaps, and where it takes each fixed triple.
+    bool leaps; // the counted piece has a leap that the search ignores
+    // For each linear map: the steps that it takes to leaps, and where it takes the second and
+    // third corners of each fixed triple.
     uint16_t to_leap[MOST_MAPS][LEAPS];
     uint16_t corners[MOST_CLASSES][MOST_MAPS][2];
 
-    int class, pivot_row;
-    uint16_t first_copy[SQUARES + 2]; // by the second corner
-    struct copy copies[6 * MOST_MAPS];
+    // Set by enter_class. The copies whose second corner is step s are those from first_copy[s] up
+    // to first_copy[s + 1].
+    int class_index, pivot_row;
+    uint16_t first_copy[SQUARES + 2];
+    struct triple_copy copies[6 * MOST_MAPS];
 
+    // Set by enter_position.
     const struct position *position;
-    uint64_t taken[MAX_N];
-    spot piece_on[MOST_EXACT_LINES]; // or NO_SPOT
+    uint64_t taken[MAX_N];           // the pieces, as a set of squares
+    spot piece_on[MOST_EXACT_LINES]; // each line's piece, or NO_SPOT
 
-    // n * n entries for each second corner, by rising class. A class that is too great ends them.
-    struct third thirds[];
+    // A list for each second corner, n * n entries apart. Each is sorted by class, and ends with
+    // the class UINT16_MAX.
+    struct third_corner thirds[];
 };
 
 static uint16_t step_number(int n, spot step) {
     return (uint16_t)(row_of_spot(step) * n + column_of_spot(step));
 }
 
-static void list_thirds(const struct triples *triples, spot second, struct third *thirds) {
-    const int n = triples->n, classes = triples->classes;
+// A counting sort: the first pass counts the triples of each class, and the second places them.
+static void list_thirds(const struct triples *triples, spot second, struct third_corner *thirds) {
+    const int n = triples->n, classes = triples->class_count;
     uint16_t next[MOST_CLASSES + 1];
     memset(next, 0, (size_t)(classes + 1) * sizeof *next);
     for (int pass = 0; pass < 2; pass++) {
         for (int row = 0; row < n; row++)
             for (int column = 0; column < n; column++) {
                 const spot at = spot_at(row, column);
-                const uint16_t class = triples->class_at[triple_number(n, second, at)];
-                if (class < classes && pass == 0)
-                    next[class + 1]++;
-                else if (class < classes)
-                    thirds[next[class]++] = (struct third){at, class};
+                const uint16_t class_index = triples->class_at[triple_number(n, second, at)];
+                if (class_index < classes && pass == 0)
+                    next[class_index + 1]++;
+                else if (class_index < classes)
+                    thirds[next[class_index]++] = (struct third_corner){at, class_index};
             }
-        for (int class = 0; pass == 0 && class < classes; class ++)
-            next[class + 1] = (uint16_t)(next[class + 1] + next[class]);
+        for (int i = 0; pass == 0 && i < classes; i++)
+            next[i + 1] = (uint16_t)(next[i + 1] + next[i]);
     }
-    thirds[next[classes]].class = UINT16_MAX;
+    thirds[next[classes]].class_index = UINT16_MAX;
 }
 
 struct least_image *new_least_image(const struct grid *grid, const struct triples *triples,
@@ -77,17 +108,19 @@ struct least_image *new_least_image(const struct grid *grid, const struct triple
     rule->grid = grid;
     rule->triples = triples;
     rule->n = n;
-    rule->class = -1;
+    rule->class_index = -1;
     rule->leaps = has_leap(piece) && !piece.rides;
     const spot leaps[LEAPS] = {spot_at(piece.near, piece.far), spot_at(piece.near, n - piece.far),
                                spot_at(piece.far, piece.near), spot_at(piece.far, n - piece.near)};
-    for (int map = 0; map < triples->maps; map++) {
+    for (int map = 0; map < triples->map_count; map++) {
         for (int i = 0; i < LEAPS; i++)
             rule->to_leap[map][i] = step_number(n, mapped(n, triples->inverse[map], leaps[i]));
-        for (int class = 0; class < triples->classes; class ++) {
-            uint16_t *const corners = rule->corners[class][map];
-            corners[0] = step_number(n, mapped(n, triples->map[map], triples->class[class].second));
-            corners[1] = step_number(n, mapped(n, triples->map[map], triples->class[class].third));
+        for (int class_index = 0; class_index < triples->class_count; class_index++) {
+            uint16_t *const corners = rule->corners[class_index][map];
+            corners[0] =
+                step_number(n, mapped(n, triples->map[map], triples->classes[class_index].second));
+            corners[1] =
+                step_number(n, mapped(n, triples->map[map], triples->classes[class_index].third));
         }
     }
     for (int i = 0; i < n * n; i++)
@@ -95,16 +128,11 @@ struct least_image *new_least_image(const struct grid *grid, const struct triple
     return rule;
 }
 
-int pivot_row(struct triple_class class) {
-    return lowest_index(
-        ~(1 | bit_at_64(row_of_spot(class.second)) | bit_at_64(row_of_spot(class.third))));
-}
-
-// The fixed triple under a linear map, with its corners in each of the six orders.
-static void list_copies(const struct least_image *rule, int map, struct copy copies[6]) {
+// Lists the fixed triple's copy under one linear map, with its corners in each of the six orders.
+static void list_copies(const struct least_image *rule, int map, struct triple_copy copies[6]) {
     const int n = rule->n;
     const struct linear_map forth = rule->triples->map[map], back = rule->triples->inverse[map];
-    const struct triple_class fixed = rule->triples->class[rule->class];
+    const struct triple_class fixed = rule->triples->classes[rule->class_index];
     const spot corner[] = {0, mapped(n, forth, fixed.second), mapped(n, forth, fixed.third)};
     const spot pivot = mapped(n, forth, spot_at(rule->pivot_row, 0));
     uint8_t family = 0;
@@ -113,25 +141,27 @@ static void list_copies(const struct least_image *rule, int map, struct copy cop
     assert(family < QUEEN_FAMILIES);
     for (int order = 0; order < 6; order++) {
         const int first = order / 2, second = (first + 1 + order % 2) % 3;
-        copies[order] = (struct copy){spot_difference(n, corner[second], corner[first]),
-                                      spot_difference(n, corner[3 - first - second], corner[first]),
-                                      spot_difference(n, pivot, corner[first]),
-                                      forth.right,
-                                      family,
-                                      (uint8_t)column_of_spot(back.down),
-                                      (uint8_t)column_of_spot(back.right)};
+        copies[order] =
+            (struct triple_copy){spot_difference(n, corner[second], corner[first]),
+                                 spot_difference(n, corner[3 - first - second], corner[first]),
+                                 spot_difference(n, pivot, corner[first]),
+                                 forth.right,
+                                 family,
+                                 (uint8_t)column_of_spot(back.down),
+                                 (uint8_t)column_of_spot(back.right)};
     }
 }
 
-void enter_class(struct least_image *rule, int class) {
-    if (class == rule->class)
+void enter_class(struct least_image *rule, int class_index) {
+    if (class_index == rule->class_index)
         return;
-    const int n = rule->n, copies = 6 * rule->triples->maps;
-    rule->class = class;
-    rule->pivot_row = pivot_row(rule->triples->class[class]);
-    struct copy unsorted[6 * MOST_MAPS];
+    const int n = rule->n, copies = 6 * rule->triples->map_count;
+    rule->class_index = class_index;
+    rule->pivot_row = pivot_row(rule->triples->classes[class_index]);
+    struct triple_copy unsorted[6 * MOST_MAPS];
     for (int i = 0; i < copies; i += 6)
         list_copies(rule, i / 6, unsorted + i);
+    // A counting sort by the second corner. Placing the copies moves each start down one entry.
     memset(rule->first_copy, 0, sizeof rule->first_copy);
     for (int i = 0; i < copies; i++)
         rule->first_copy[step_number(n, unsorted[i].second) + 2]++;
@@ -154,15 +184,17 @@ void enter_position(struct least_image *rule, const struct position *position) {
     }
 }
 
+// Lists the square only if it was live. It does not branch, so `at` has one spare entry.
 static void strike(struct strikes *strikes, spot at) {
     strikes->at[strikes->count] = at;
     strikes->count += has_spot(strikes->live, at);
     remove_spot(strikes->live, at);
 }
 
-// A solution that holds this copy has another image with the fixed triple. That one's pivot piece
-// must not be left of our own.
-static bool strike_by_copy(const struct least_image *rule, spot at, const struct copy *copy,
+// Applies rule 2 to a copy whose first corner is `at`, and whose second has a piece. If the third
+// has one too, the copy is whole, and the squares marked x above are struck. If instead an x has a
+// piece, the third corner is struck. False if both have.
+static bool strike_by_copy(const struct least_image *rule, spot at, const struct triple_copy *copy,
                            struct strikes *strikes) {
     const int n = rule->n, own_column = column_of_spot(rule->position->piece[PIVOT_PIECE]);
     const spot third = spot_sum(n, at, copy->third);
@@ -192,8 +224,8 @@ bool strike_squares(const struct least_image *rule, spot at, int partners,
     bool possible = true;
     for (int i = 0; i < partners; i++) {
         const size_t step = step_number(n, spot_difference(n, rule->position->piece[i], at));
-        for (const struct third *third = rule->thirds + step * (size_t)(n * n);
-             third->class < rule->class; third++)
+        for (const struct third_corner *third = rule->thirds + step * (size_t)(n * n);
+             third->class_index < rule->class_index; third++)
             strike(strikes, spot_sum(n, at, third->at));
         if (rule->position->placed <= PIVOT_PIECE)
             continue;
@@ -203,7 +235,8 @@ bool strike_squares(const struct least_image *rule, spot at, int partners,
     return possible;
 }
 
-// Negative if the image that takes `origin` to (0, 0), and then goes by `map`, is the lesser.
+// Shifts the solution so that `origin` is (0, 0), and applies `map`. Negative if this image is less
+// than the solution, and 0 if they are the same.
 static int compare_image(const struct least_image *rule, const uint8_t column[MAX_N], spot origin,
                          struct linear_map map) {
     const int n = rule->n;
@@ -212,11 +245,10 @@ static int compare_image(const struct least_image *rule, const uint8_t column[MA
         const spot at = mapped(n, map, spot_difference(n, spot_at(row, column[row]), origin));
         image[row_of_spot(at)] = (uint8_t)column_of_spot(at);
     }
-    // The rows above the pivot are the fixed triple's, and so are alike.
     return memcmp(image, column, (size_t)n);
 }
 
-// For each step, the rows whose piece has another so far away.
+// For each step, makes a bitset of the rows whose piece has another piece that step away.
 static void list_steps(int n, const uint8_t column[MAX_N], uint64_t from_rows[SQUARES]) {
     memset(from_rows, 0, (size_t)(n * n) * sizeof *from_rows);
     for (int row = 1; row < n; row++)
@@ -224,21 +256,24 @@ static void list_steps(int n, const uint8_t column[MAX_N], uint64_t from_rows[SQ
             const int right = column[row] - column[above] + (column[row] < column[above] ? n : 0);
             const int step = (row - above) * n + right;
             from_rows[step] |= bit_at_64(above);
-            from_rows[n * n + n - step] |= bit_at_64(row);
+            from_rows[n * n + n - step] |= bit_at_64(row); // the step back
         }
 }
 
 uint64_t weigh_solution(const struct least_image *rule, const uint8_t column[MAX_N]) {
-    const int n = rule->n, maps = rule->triples->maps;
+    const int n = rule->n, maps = rule->triples->map_count;
     uint64_t from_rows[SQUARES];
     list_steps(n, column, from_rows);
-    for (int class = 0; class < rule->class; class ++)
+    // Rule 1.
+    for (int class_index = 0; class_index < rule->class_index; class_index++)
         for (int map = 0; map < maps; map++)
-            if (from_rows[rule->corners[class][map][0]] & from_rows[rule->corners[class][map][1]])
+            if (from_rows[rule->corners[class_index][map][0]] &
+                from_rows[rule->corners[class_index][map][1]])
                 return 0;
+    // Rule 2. An image that equals the solution comes from one of its symmetries.
     int symmetries = 0, safe_maps = 0;
     for (int map = 0; map < maps; map++) {
-        const uint16_t *const corners = rule->corners[rule->class][map];
+        const uint16_t *const corners = rule->corners[rule->class_index][map];
         for (uint64_t rows = from_rows[corners[0]] & from_rows[corners[1]]; rows;
              rows &= rows - 1) {
             const spot origin = spot_at(lowest_index(rows), column[lowest_index(rows)]);
@@ -248,6 +283,7 @@ uint64_t weigh_solution(const struct least_image *rule, const uint8_t column[MAX
             symmetries += order == 0;
         }
     }
+    // A map is safe if no leap attacks in its image. Each has n * n shifts, which are safe with it.
     for (int map = 0; map < maps; map++) {
         const uint16_t *const step = rule->to_leap[map];
         safe_maps += !rule->leaps || !(from_rows[step[0]] | from_rows[step[1]] |

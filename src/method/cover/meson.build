@@ -1,11 +1,13 @@
 sources += files(
-  'cases.c',
   'cover.c',
   'end_game.c',
-  'grid.c',
   'least_image.c',
   'plain.c',
-  'triples.c',
+  'plan/cases.c',
+  'plan/grid.c',
+  'plan/pruning.c',
+  'plan/size.c',
+  'plan/triples.c',
   'tuned.c',
 )
 hot_loops += files('loops/play_game.c')

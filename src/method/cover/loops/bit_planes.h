@@ -1,5 +1,14 @@
-// Turns a batch of words into bit planes, and back. A plane has one bit of every word: bit j of
-// its lane l is from word j * WIDE_LANES + l.
+// Transposes a batch of 64-bit words into 64 bit planes, and back. Plane b is a vector that has bit
+// b of every word, so one vector operation works on that bit in the whole batch.
+//
+//              bit 0  1  2 ..                   word 0  1  2 ..
+//   word 0         a  b  c          plane 0          a  d  g
+//   word 1         d  e  f    <->   plane 1          b  e  h
+//   word 2         g  h  i          plane 2          c  f  i
+//
+// Each 64-bit lane is transposed by itself, so bit j of a plane's lane l is from word
+// j * WIDE_LANES + l. The 64 x 64 bits of a lane take two steps: first bytes, then bits within
+// them.
 #pragma once
 
 #include "simd/vector.h"
@@ -24,7 +33,8 @@ ALWAYS_INLINE void transpose_eight(wide v[8], int unit) {
                 exchange_bits(&v[i], &v[i + apart], apart * unit);
 }
 
-// Half of the way there: each group of eight in `to` then needs transpose_eight, by bits.
+// The step by bytes. Each eight vectors of `to` become planes once the caller has put them through
+// transpose_eight with a unit of 1.
 ALWAYS_INLINE void spread_bytes(wide to[64], const uint64_t words[BATCH]) {
     for (int first = 0; first < 8; first++) {
         wide v[8];
@@ -38,7 +48,7 @@ ALWAYS_INLINE void spread_bytes(wide to[64], const uint64_t words[BATCH]) {
     }
 }
 
-// The reverse.
+// The reverse of spread_bytes.
 ALWAYS_INLINE void gather_bytes(uint64_t words[BATCH], const wide from[64]) {
     for (int first = 0; first < 8; first++) {
         wide v[8];

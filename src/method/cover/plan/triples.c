@@ -1,4 +1,8 @@
-#include "method/cover/triples.h"
+// Lists the linear maps that keep a piece's attacks. Then it goes through the triples that start at
+// (0, 0): each that has no class yet becomes the fixed triple of a new one, with all of its images.
+//
+// Frozen: released plans depend on exactly what this file computes.
+#include "method/cover/plan/triples.h"
 
 #include <assert.h>
 #include <limits.h>
@@ -7,11 +11,12 @@
 
 enum { NO_CLASS = UINT16_MAX };
 
+// Whether two pieces this far apart leave each other alone.
 static bool is_safe(const struct grid *grid, spot step) {
     return !has_spot(attacked_from(grid, 0), step);
 }
 
-// A map that is not one to one takes some safe step to (0, 0), or some other step off the lines.
+// Whether the map is one to one, and takes attacking steps to attacking ones and safe to safe.
 static bool keeps_attacks(const struct grid *grid, struct linear_map map) {
     const int n = grid->n;
     for (int i = 1; i < n * n; i++) {
@@ -35,20 +40,21 @@ static void list_maps(const struct grid *grid, struct triples *triples) {
             const struct linear_map map = {spot_at(entry[0], entry[1]),
                                            spot_at(entry[2], entry[3])};
             if (keeps_attacks(grid, map))
-                triples->map[triples->maps++] = map;
+                triples->map[triples->map_count++] = map;
         }
-    for (int i = 0; i < triples->maps; i++)
-        for (int j = 0; j < triples->maps; j++)
+    for (int i = 0; i < triples->map_count; i++)
+        for (int j = 0; j < triples->map_count; j++)
             if (mapped(n, triples->map[j], triples->map[i].down) == spot_at(1, 0) &&
                 mapped(n, triples->map[j], triples->map[i].right) == spot_at(0, 1))
                 triples->inverse[i] = triples->map[j];
 }
 
+// Labels every image of the triple, with each corner first in turn, as a new class.
 static void add_class(struct triples *triples, spot second, spot third) {
-    const int n = triples->n, number = triples->classes++;
+    const int n = triples->n, number = triples->class_count++;
     assert(number < most_classes(n));
     int size = 0;
-    for (int i = 0; i < triples->maps; i++) {
+    for (int i = 0; i < triples->map_count; i++) {
         const spot image[] = {0, mapped(n, triples->map[i], second),
                               mapped(n, triples->map[i], third)};
         for (int first = 0; first < 3; first++) {
@@ -60,9 +66,10 @@ static void add_class(struct triples *triples, spot second, spot third) {
         }
     }
     // A small class is one whose triple has symmetries. It costs that much less to search, and lets
-    // the later searches stop sooner. But more than 12 symmetries are more than a search can use.
-    const int rank = 2 * size < triples->maps ? INT_MAX : size;
-    triples->class[number] = (struct triple_class){second, third, size, rank, number};
+    // the later searches stop sooner. But a search cannot use more than 12, so such classes go
+    // last.
+    const int rank = 2 * size < triples->map_count ? INT_MAX : size;
+    triples->classes[number] = (struct triple_class){second, third, size, rank, number};
 }
 
 static int by_rank(const void *left, const void *right) {
@@ -71,10 +78,10 @@ static int by_rank(const void *left, const void *right) {
 }
 
 static void sort_classes(struct triples *triples, size_t entries) {
-    uint16_t place[2 * MAX_N * MAX_N];
-    qsort(triples->class, (size_t)triples->classes, sizeof *triples->class, by_rank);
-    for (int i = 0; i < triples->classes; i++)
-        place[triples->class[i].found_at] = (uint16_t)i;
+    uint16_t place[MOST_CLASSES];
+    qsort(triples->classes, (size_t)triples->class_count, sizeof *triples->classes, by_rank);
+    for (int i = 0; i < triples->class_count; i++)
+        place[triples->classes[i].found_at] = (uint16_t)i;
     for (size_t i = 0; i < entries; i++)
         if (triples->class_at[i] != NO_CLASS)
             triples->class_at[i] = place[triples->class_at[i]];
@@ -90,7 +97,8 @@ struct triples *classify_triples(const struct grid *grid, enum variant variant) 
     triples->n = n;
     memset(triples->class_at, 0xFF, entries * sizeof(uint16_t));
     list_maps(grid, triples);
-    // The second plan takes other triples, and classes of one size in another order.
+    // The second plan lists the squares by a stride that is prime to n * n. So it finds other fixed
+    // triples, and finds the classes of one size in another order.
     spot steps[MAX_N * MAX_N];
     int safe = 0;
     for (int i = 0; i < n * n; i++) {

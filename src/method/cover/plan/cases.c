@@ -1,18 +1,32 @@
-// Opens a case from its number. Each root of the search has a range of numbers. A position deals
-// its range out among the choices on its tightest line, and so on down until one number is left.
-// So no list of cases is needed, and few are empty. In version 2 a case joins two such numbers.
-#include "method/cover/cover.h"
+// Opens a case from its number alone. A list of cases would not fit in memory, since there may be
+// 2^36 of them. Reading the number as one digit for each row would leave nearly all of them empty.
+//
+// So each root of the search gets a range of numbers. A position deals its numbers out in turn,
+// like cards, among the live squares of its tightest line. Each child renumbers its share from 0
+// and does the same, until it has only one. To open number 9 of 28:
+//
+//   line of 4 squares    0 4 8 .. 24 | 1 5 [9] .. 25 | 2 6 .. 26 | 3 7 .. 27    now number 2 of 7
+//   line of 3 squares    0 3 6       | 1 4           | [2] 5                    now number 0 of 2
+//   line of 2 squares    [0]         | 1                                        the only one: stop
+//
+// If a line has more squares than there are numbers, the squares are dealt among the numbers. No
+// piece is placed then, and each opening bars the squares that went to the others.
+//
+// Frozen: released plans depend on exactly what this file computes.
+#include "method/cover/plan/cases.h"
+
+#include "method/cover/plan/pruning.h"
 
 #include <assert.h>
 #include <stdlib.h>
-#include <string.h>
 
-// These only guess what a root costs, to keep cases alike. Each share is under 2^50.
+// A root's share is a guess at its cost, so that cases cost much the same. A class costs more the
+// larger it is, and less the more triples of earlier classes prune it. Each share is under 2^50.
 static void share_among_classes(const struct triples *triples, uint64_t *shares) {
-    const uint64_t usual_size = 6 * (uint64_t)triples->maps;
+    const uint64_t usual_size = 6 * (uint64_t)triples->map_count;
     uint64_t before = 0;
-    for (int i = 0; i < triples->classes; i++) {
-        const uint64_t size = (uint64_t)triples->class[i].size;
+    for (int i = 0; i < triples->class_count; i++) {
+        const uint64_t size = (uint64_t)triples->classes[i].size;
         shares[i] = size << 38;
         for (int power = 0; power < 4; power++)
             shares[i] = shares[i] * (2 * usual_size) / (2 * usual_size + before);
@@ -20,6 +34,8 @@ static void share_among_classes(const struct triples *triples, uint64_t *shares)
     }
 }
 
+// A side that ties with the top has its margin fixed. Any other has `nearer` squares to choose
+// from.
 static void share_round_ring(int n, uint64_t *shares) {
     for (int root = 0; root < n / 2 * TIE_PATTERNS; root++) {
         const uint64_t nearer = (uint64_t)(n - 2 - root / TIE_PATTERNS * 2);
@@ -29,9 +45,10 @@ static void share_round_ring(int n, uint64_t *shares) {
     }
 }
 
-static void deal_openings(struct cases *cases, uint64_t count) {
+// Fills first_opening. Every root gets one number, and the rest go by the roots' shares.
+static void deal_openings(struct cover_cases *cases, uint64_t count) {
     uint64_t *const first = cases->first_opening, *const shares = first + 1;
-    cases->roots = cases->triples ? cases->triples->classes : (int)most_roots(cases->problem);
+    cases->roots = cases->triples ? cases->triples->class_count : (int)most_roots(cases->problem);
     if (cases->triples)
         share_among_classes(cases->triples, shares);
     else if (cases->symmetry == SYMMETRY_RING)
@@ -50,8 +67,8 @@ static void deal_openings(struct cases *cases, uint64_t count) {
     }
 }
 
-struct cases *new_cases(const struct problem *problem, struct scheme scheme) {
-    struct cases *const cases = calloc(1, sizeof *cases);
+struct cover_cases *new_cases(const struct problem *problem, struct scheme scheme) {
+    struct cover_cases *const cases = calloc(1, sizeof *cases);
     if (!cases)
         return NULL;
     cases->problem = problem;
@@ -67,53 +84,37 @@ struct cases *new_cases(const struct problem *problem, struct scheme scheme) {
               affine && !problem->piece.rides ? QUEEN : problem->piece);
     if (affine) {
         cases->triples = classify_triples(&cases->grid, scheme.variant);
-        if (cases->triples)
-            cases->rule = new_least_image(&cases->grid, cases->triples, problem->piece);
-        if (!cases->rule) {
+        if (!cases->triples) {
             free_cases(cases);
             return NULL;
         }
     }
-    deal_openings(cases, cover_case_count(problem) * (uint64_t)cases->parts);
+    deal_openings(cases, cover_plan_size(problem).cases * (uint64_t)cases->parts);
     return cases;
 }
 
-void free_cases(struct cases *cases) {
+void free_cases(struct cover_cases *cases) {
     if (!cases)
         return;
-    free(cases->rule);
     free(cases->triples);
     free(cases);
 }
 
-bool place_piece(struct cases *cases, struct position *position, spot at) {
-    if (!has_spot(position->live, at))
+// False if the square is not live, or if a piece there is known to leave nothing to count.
+static bool place_piece(const struct cover_cases *cases, struct opening *opening, spot at) {
+    if (!has_spot(opening->position.live, at))
         return false;
-    const uint64_t *const attacked = attacked_from(&cases->grid, at);
-    for (int row = 0; row < MAX_N; row++)
-        position->live[row] &= ~attacked[row];
-    const int piece = position->placed++;
-    position->piece[piece] = at;
-    if (!cases->rule)
-        return true;
-    struct strikes strikes;
-    strikes.count = 0;
-    memcpy(strikes.live, position->live, sizeof strikes.live);
-    enter_position(cases->rule, position);
-    // The pivot piece gives the triples before it more to strike.
-    for (int i = piece == PIVOT_PIECE ? 1 : piece; i <= piece; i++)
-        if (!strike_squares(cases->rule, position->piece[i], i, &strikes))
-            return false;
-    memcpy(position->live, strikes.live, sizeof strikes.live);
-    return true;
+    add_piece(&cases->grid, &opening->position, at);
+    return !cases->triples ||
+           prune_opening(cases->triples, opening->class_index, &opening->position);
 }
 
-struct choices next_choices(const struct cases *cases, const struct opening *opening,
+struct choices next_choices(const struct cover_cases *cases, const struct opening *opening,
                             const struct position *position) {
     const struct grid *const grid = &cases->grid;
     if (!cases->triples || position->placed != PIVOT_PIECE)
         return tightest_line(grid, position, 0, grid->exact_families * grid->n);
-    const int row = pivot_row(cases->triples->class[opening->class]);
+    const int row = pivot_row(cases->triples->classes[opening->class_index]);
     return tightest_line(grid, position, row, row + 1);
 }
 
@@ -122,9 +123,11 @@ static void bar(struct opening *opening, spot at) {
     remove_spot(opening->position.live, at);
 }
 
-// The ring is two rows and two columns near the middle. Its top row has a piece left of the
-// middle, and no other side has one further from the middle. The root says which have one as far.
-static bool open_ring(struct cases *cases, int root, struct opening *opening) {
+// The ring is two rows and two columns near the middle, and a piece's margin is its distance from
+// the nearer end of its side. Root 8 * margin + ties puts the top side's piece in column `margin`.
+// Bits 0, 1 and 2 of `ties` say whether the bottom, left and right sides' pieces have that margin
+// too; otherwise theirs must be greater.
+static bool open_ring(const struct cover_cases *cases, int root, struct opening *opening) {
     const int n = cases->grid.n, top = n / 2 - (cases->scheme.variant == VARIANT_FIRST ? 1 : 2);
     const int margin = root / TIE_PATTERNS, ties = root % TIE_PATTERNS;
     for (int i = 0; i < n; i++) {
@@ -135,33 +138,32 @@ static bool open_ring(struct cases *cases, int root, struct opening *opening) {
                 bar(opening, sides[side]);
     }
     opening->weight = 8 * RING_DIVISOR / (1 + (unsigned)bit_count((uint64_t)ties));
-    return place_piece(cases, &opening->position, spot_at(top, margin));
+    return place_piece(cases, opening, spot_at(top, margin));
 }
 
-static bool open_root(struct cases *cases, int root, struct opening *opening) {
+static bool open_root(const struct cover_cases *cases, int root, struct opening *opening) {
     const struct problem *const problem = cases->problem;
-    struct position *const position = &opening->position;
-    *opening = (struct opening){.class = root, .weight = 1};
+    *opening = (struct opening){.class_index = root, .weight = 1};
     for (int row = 0; row < problem->n; row++)
-        position->live[row] = low_bits_64(problem->n) & ~problem->blocked[row];
+        opening->position.live[row] = low_bits_64(problem->n) & ~problem->blocked[row];
     if (cases->symmetry == SYMMETRY_RING)
         return open_ring(cases, root, opening);
     if (cases->symmetry == SYMMETRY_AFFINE) {
-        enter_class(cases->rule, root);
-        return place_piece(cases, position, 0) &&
-               place_piece(cases, position, cases->triples->class[root].second) &&
-               place_piece(cases, position, cases->triples->class[root].third);
+        return place_piece(cases, opening, 0) &&
+               place_piece(cases, opening, cases->triples->classes[root].second) &&
+               place_piece(cases, opening, cases->triples->classes[root].third);
     }
     for (int row = 0; row < problem->n; row++)
         if (problem->given[row] &&
-            !place_piece(cases, position, spot_at(row, lowest_index(problem->given[row]))))
+            !place_piece(cases, opening, spot_at(row, lowest_index(problem->given[row]))))
             return false;
     return true;
 }
 
 // With no symmetry to choose another image by, the second plan opens on other lines. Version 1
 // avoids the rows. Version 2 avoids the line that the first plan would take, unless that is forced.
-static struct choices opening_choices(const struct cases *cases, const struct opening *opening) {
+static struct choices opening_choices(const struct cover_cases *cases,
+                                      const struct opening *opening) {
     const struct grid *const grid = &cases->grid;
     const struct position *const position = &opening->position;
     if (cases->symmetry != SYMMETRY_NONE || cases->scheme.variant == VARIANT_FIRST)
@@ -172,8 +174,10 @@ static struct choices opening_choices(const struct cases *cases, const struct op
     return usual.count > 1 ? tightest_other_line(grid, position, usual.line) : usual;
 }
 
-// `index` is one of `width` numbers that the opening has so far.
-static bool narrow(struct cases *cases, uint64_t index, uint64_t width, struct opening *opening) {
+// Goes down from a root, as the top of this file shows. The position has `width` numbers, and the
+// one being opened is the `index`th of them.
+static bool narrow(const struct cover_cases *cases, uint64_t index, uint64_t width,
+                   struct opening *opening) {
     struct position *const position = &opening->position;
     // Version 2 starts each line further along by the choices so far, or the two parts of a case
     // would often agree on every choice but their first.
@@ -190,16 +194,16 @@ static bool narrow(struct cases *cases, uint64_t index, uint64_t width, struct o
             return true;
         }
         const uint64_t choice = index % count;
-        if (!place_piece(cases, position, choices.at[(choice + turn) % count]))
+        if (!place_piece(cases, opening, choices.at[(choice + turn) % count]))
             return false;
         turn += cases->scheme.version == 1 ? 0 : choice;
         index /= count;
         width = (width - choice + count - 1) / count;
     }
-    return index == 0;
+    return index == 0; // a full board may still have several numbers, and the first one holds it
 }
 
-bool open_case(struct cases *cases, uint64_t index, int part, struct opening *opening) {
+bool open_case(const struct cover_cases *cases, uint64_t index, int part, struct opening *opening) {
     assert(part >= 0 && part < cases->parts);
     const uint64_t *const first = cases->first_opening;
     const uint64_t number = index * (uint64_t)cases->parts + (uint64_t)part;

@@ -1,20 +1,24 @@
-#include "method/cover/grid.h"
+// Numbers the lines of a board by walking along them, and finds a position's tightest line.
+//
+// Frozen: released plans depend on exactly what this file computes.
+#include "method/cover/plan/grid.h"
 
 #include <assert.h>
 
-struct step {
+struct board_step {
     int rows, columns;
 };
 
-static spot stepped(int n, enum board board, spot from, struct step step) {
+static spot stepped(int n, enum board board, spot from, struct board_step step) {
     const int row = row_of_spot(from) + step.rows, column = column_of_spot(from) + step.columns;
     if (board == BOARD_TORUS)
         return spot_at((row + n) % n, (column + n) % n);
     return row >= 0 && row < n && column >= 0 && column < n ? spot_at(row, column) : NO_SPOT;
 }
 
-// Every step goes forward in reading order, so on the flat board a line is met at its start.
-static void draw_family(struct grid *grid, enum board board, struct step step) {
+// Numbers the lines of one direction, and records that the squares of each attack each other. Every
+// step goes forward in reading order, so on the flat board a line is met at its start.
+static void draw_family(struct grid *grid, enum board board, struct board_step step) {
     const int n = grid->n, family = grid->families++;
     uint64_t drawn[MAX_N] = {0};
     for (int start = 0; start < n * n; start++) {
@@ -35,7 +39,7 @@ static void draw_family(struct grid *grid, enum board board, struct step step) {
     }
 }
 
-static void draw_leap(struct grid *grid, enum board board, int leap, struct step step) {
+static void draw_leap(struct grid *grid, enum board board, int leap, struct board_step step) {
     for (int row = 0; row < grid->n; row++)
         for (int column = 0; column < grid->n; column++) {
             const spot to = stepped(grid->n, board, spot_at(row, column), step);
@@ -48,9 +52,9 @@ static void draw_leap(struct grid *grid, enum board board, int leap, struct step
 }
 
 void draw_grid(struct grid *grid, int n, enum board board, struct piece piece) {
-    static const struct step queen[QUEEN_FAMILIES] = {{0, 1}, {1, 0}, {1, 1}, {1, -1}};
+    static const struct board_step queen[QUEEN_FAMILIES] = {{0, 1}, {1, 0}, {1, 1}, {1, -1}};
     const int near = piece.near, far = piece.far;
-    const struct step leaps[LEAPS] = {{near, far}, {near, -far}, {far, near}, {far, -near}};
+    const struct board_step leaps[LEAPS] = {{near, far}, {near, -far}, {far, near}, {far, -near}};
     assert(n > LONGEST_LEAP && n <= MAX_N);
     grid->n = n;
     grid->exact_families = board == BOARD_TORUS ? QUEEN_FAMILIES : 2;
