@@ -9,7 +9,10 @@ refuse() {
 }
 
 # A job that is submitted from a job step inherits that step's variables, which mislead MPI.
-for name in "${!PMI_@}" "${!PMIX_@}" "${!SLURM_STEP_@}" "${!SLURM_PTY_@}"; do
+# shellcheck disable=SC2034 # for slurm.sh
+submitted_from_step=${SLURM_STEP_NUM_TASKS-}${SLURM_STEP_ID-}${SLURM_PTY_PORT-}
+for name in "${!PMI_@}" "${!PMIX_@}" "${!SLURM_STEP_@}" "${!SLURM_PTY_@}" \
+    "${!SLURM_CPU_BIND@}"; do
     case $name in
     PMI_FD | PMI_JOBID | PMI_RANK | PMI_SIZE | PMIX_NAMESPACE | PMIX_RANK | PMIX_SERVER_* | SLURM_*)
         unset "$name"
@@ -82,14 +85,24 @@ use_mpirun() {
     [ "$(built_with ulfm)" != true ] || launcher+=(--with-ft ulfm)
 }
 
+# warn_launcher PID: sends it USR1. A launcher that is a shell script, as Intel's mpirun is, would die
+# of that and leave its ranks running, so the signal goes to what the script has started instead.
+warn_launcher() {
+    local child children=()
+    [[ ! $(readlink "/proc/$1/exe") =~ /(ba|da|k|z)?sh$ ]] ||
+        read -ra children <"/proc/$1/task/$1/children"
+    [ ${#children[@]} -gt 0 ] || kill -USR1 "$1"
+    for child in "${children[@]}"; do warn_launcher "$child"; done
+} 2>/dev/null
+
 # Runs a command until it ends. USR1 or TERM makes it save and stop, and TERM sets `terminated`.
 supervise() {
     local child
     # In the background, since bash runs no trap while it waits for a foreground command.
     "$@" </dev/null &
     child=$!
-    trap 'kill -USR1 "$child" 2>/dev/null' USR1
-    trap 'terminated=yes; kill -USR1 "$child" 2>/dev/null' TERM
+    trap 'warn_launcher "$child"' USR1
+    trap 'terminated=yes; warn_launcher "$child"' TERM
     while kill -0 "$child" 2>/dev/null; do wait "$child"; done
     wait "$child"
 }

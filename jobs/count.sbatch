@@ -13,6 +13,8 @@
 # The checkpoint has sqmpi's usual name, so submitting the same command again resumes it. The result
 # goes beside it, as sqmpi-superqueen-27.result, unless -o says otherwise.
 #
+# A dead node ends the launcher under any MPI. --no-kill lets this script outlive it, and requeue.
+#
 #SBATCH --job-name=sqmpi
 #SBATCH --output=sqmpi-job-%j.out
 #SBATCH --open-mode=append
@@ -50,18 +52,16 @@ plugin=$(built_with srun_mpi) || exit
 if [ -n "${SQMPI_LAUNCHER-}" ]; then
     read -ra launcher <<<"$SQMPI_LAUNCHER"
 elif [[ $(built_with ulfm) == true && $(type -P "$(built_with mpirun)") ]] ||
-    [[ $(srun --mpi=list 2>&1) != *"$plugin"* ]]; then
+    [[ $(srun --mpi=list 2>&1) != *"$plugin"* ]] ||
+    [[ $(built_with mpi) == "Intel MPI" && ! $(pmi_library) ]]; then
     use_mpirun "$ranks"
-    # Only ULFM goes on without a dead node. Any other step must end, for the job to be requeued.
-    [ "$(built_with ulfm)" != true ] || export SLURM_NO_KILL=1
 else
     launcher=(srun "--mpi=$plugin" "--ntasks=$ranks")
     # Only the pmix plugin ends the step by itself when a rank dies.
     [ "$plugin" = pmix ] || launcher+=(--kill-on-bad-exit)
     [ -n "${SLURM_NTASKS-}${SLURM_CPUS_PER_TASK-}" ] || launcher+=(--cpu-bind=none)
 fi
-# Newer sruns do not inherit the first. After --export=NONE, the ranks would lack the modules.
-[ -z "${SLURM_CPUS_PER_TASK-}" ] || export SRUN_CPUS_PER_TASK=$SLURM_CPUS_PER_TASK
+# After --export=NONE, the ranks would lack the modules.
 export SLURM_EXPORT_ENV=ALL
 
 checkpoint=$(checkpoint_of "${arguments[@]}") || exit

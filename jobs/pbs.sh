@@ -29,8 +29,27 @@ seconds_to_run() {
     echo $((limit - SECONDS - (limit > 240 ? 120 : limit / 2)))
 }
 
+# The threads for each rank: a chunk's ompthreads, or else its ncpus shared among its mpiprocs; of
+# several kinds of chunk, the least. NCPUS alone will not do, since by default it is all of ncpus.
+threads_per_rank() {
+    local chunk chunks=() cpus ranks threads least=''
+    [[ ! ${options[*]} =~ select=([^,\ ]+) ]] || IFS=+ read -ra chunks <<<"${BASH_REMATCH[1]}"
+    # With no select, the node file has a line for each rank.
+    [ ${#chunks[@]} -gt 0 ] ||
+        chunks=("ncpus=${NCPUS:-1}:mpiprocs=$(grep -cxF -- "$(head -n 1 "$PBS_NODEFILE")" "$PBS_NODEFILE")")
+    for chunk in "${chunks[@]}"; do
+        cpus=${NCPUS:-1} ranks=1
+        [[ ! $chunk =~ ncpus=([1-9][0-9]*) ]] || cpus=${BASH_REMATCH[1]}
+        [[ ! $chunk =~ mpiprocs=([1-9][0-9]*) ]] || ranks=${BASH_REMATCH[1]}
+        threads=$((cpus > ranks ? cpus / ranks : 1))
+        [[ ! $chunk =~ ompthreads=([1-9][0-9]*) ]] || threads=${BASH_REMATCH[1]}
+        [[ $least && $least -le $threads ]] || least=$threads
+    done
+    echo "$least"
+}
+
 run_job() {
-    local seconds own=("${lock_patience[@]}" --threads "${NCPUS:-1}")
+    local seconds own=("${lock_patience[@]}" --threads "$(threads_per_rank)")
     if [ -n "${SQMPI_LAUNCHER-}" ]; then
         read -ra launcher <<<"$SQMPI_LAUNCHER"
     else

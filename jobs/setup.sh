@@ -5,6 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${SQMPI_BUILD:-$root/build}
 
 has() { command -v "$1" >/dev/null; }
+# nproc would obey these two variables, which are meant for other programs.
+cores() { env -u OMP_NUM_THREADS -u OMP_THREAD_LIMIT nproc; }
 has_header() { $1 -fsyntax-only -include "$2" -x c /dev/null 2>/dev/null; }
 
 # By our own compiler, as in the build: the one that mpicc names may not be installed.
@@ -71,7 +73,7 @@ build_sqmpi() {
 # Sets `launch` to an mpirun command of the built program's MPI, for this machine alone, with RANKS
 # ranks. It asks for no ULFM, under which mpirun exits 0 if every rank is killed.
 local_launcher() {
-    launch=("$(built_with mpirun)" -np "${RANKS:-$(nproc)}")
+    launch=("$(built_with mpirun)" -np "${RANKS:-$(cores)}")
     [ "$(built_with mpi)" = "Open MPI" ] || return 0
     # nproc counts hardware threads, and Open MPI counts cores.
     launch+=(--oversubscribe --mca pml ob1 --mca btl "self,vader")

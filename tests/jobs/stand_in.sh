@@ -34,7 +34,9 @@ case "$name $*" in
 "sbatch "*) note_call "$@" && echo "$number;cluster" ;;
 "qsub "*) note_call "$@" && cat >"$site/calls/$number.script" && echo "$number.server" ;;
 "scontrol requeue "*) note_call "$@" ;;
-"scontrol show job "*) printf 'JobId=%s JobName=sqmpi\n   Command=%s\n' "$3" "$(<"$site/command")" ;;
+"scontrol show job "*)
+    printf 'JobId=%s JobName=sqmpi\n   %s\n   Command=%s\n' "$3" "$(<"$site/shape")" "$(<"$site/command")"
+    ;;
 "scontrol show config") printf 'MailProg                = /bin/mail\nMaxArraySize            = 1001\n' ;;
 "qstat -f "*) printf 'Job Id: %s\n    Resource_List.walltime = %s\n' "$2" "$(<"$site/walltime")" ;;
 "srun --mpi=list") printf 'MPI plugin types are...\n\tnone\n%s\n' "$(<"$site/plugins")" >&2 ;;

@@ -28,6 +28,7 @@ TIMED = {**HELD, "RIGGED_TICKING": 1}
 OPEN_MPI_4 = {"mpi": "Open MPI", "srun_mpi": "pmix", "ulfm": "false"}
 OPEN_MPI_5 = {**OPEN_MPI_4, "ulfm": "true"}
 MPICH = {"mpi": "MPICH", "srun_mpi": "pmi2", "ulfm": "false"}
+INTEL_MPI = {**MPICH, "mpi": "Intel MPI"}
 
 
 @dataclasses.dataclass
@@ -103,12 +104,19 @@ class SiteCase(Case):
     def start_job(self, job, task=None, command=None, **env):
         """As slurmd does: a copy of the script, in the job's folder, with Slurm's variables."""
         script, *arguments = job.words[next(i for i, w in enumerate(job.words) if w[0] != "-") :]
-        self.answer(command=command or script)
+        nodes, each = job.option("--nodes") or 1, job.option("--ntasks-per-node")
+        shape = (
+            f"NumNodes={nodes} NumCPUs=256 NumTasks={job.option('--ntasks') or nodes} "
+            f"CPUs/Task={job.option('--cpus-per-task') or 1} ReqB:S:C:T=0:0:*:*\n"
+            f"   Socks/Node=* NtasksPerN:B:S:C={each or 0}:0:*:* CoreSpec=*"
+        )
+        self.answer(command=command or script, shape=shape)
         copy = shutil.copy(Path(job.env["PWD"], script), self.site / "spool" / "slurm_script")
         slurm = {
             "SLURM_JOB_ID": job.number + 1000 * (task or 0),
             "SLURM_SUBMIT_DIR": job.env["PWD"],
-            "SLURM_JOB_NUM_NODES": job.option("--nodes") or 1,
+            "SLURM_JOB_NUM_NODES": nodes,
+            "SLURM_NTASKS_PER_NODE": each,
             "SLURM_NTASKS": job.option("--ntasks"),
             "SLURM_CPUS_PER_TASK": job.option("--cpus-per-task"),
             "SLURM_CPUS_ON_NODE": 1,
@@ -116,6 +124,8 @@ class SiteCase(Case):
             "SLURM_ARRAY_JOB_ID": None if task is None else job.number,
             "SLURM_ARRAY_TASK_ID": task,
         }
+        # sbatch leaves a variable that it has no value for as the submitter had it.
+        slurm = {key: value for key, value in slurm.items() if value is not None}
         inherited = self.login if job.option("--export") == "NONE" else job.env
         folder = Path(job.env["PWD"], job.option("--chdir") or ".")
         return self.spawn(["bash", copy, *arguments], {**inherited, **slurm, **env}, folder)

@@ -1,10 +1,11 @@
-"""How the build reads an MPI's compiler wrapper."""
+"""How the build reads an MPI's compiler wrapper, and how many ranks a local run takes."""
 
 import json
+import os
 import shlex
 import subprocess
 
-from harness import ROOT, Case
+from harness import BUILD, ENVIRONMENT, ROOT, Case
 
 
 class Wrappers(Case):
@@ -32,3 +33,12 @@ class Wrappers(Case):
         link = shlex.split(subprocess.check_output(listing, text=True))
         paths = {f"-Wl,-rpath,{path}" for path in (mpi / "lib", mpi / "release", "/opt/$(id)")}
         self.assertLessEqual({f"-L{mpi}/lib", "-lmpi", "-Wl,--enable-new-dtags", *paths}, set(link))
+
+
+class LocalRanks(Case):
+    def test_openmps_variables_do_not_choose_them(self):
+        script = 'source "$1/jobs/setup.sh"; local_launcher; echo "${launch[2]}"'
+        openmp = {"OMP_NUM_THREADS": "5000", "OMP_THREAD_LIMIT": "4999", "RANKS": ""}
+        env = {**ENVIRONMENT, **openmp, "SQMPI_BUILD": str(BUILD)}
+        ranks = subprocess.check_output(["bash", "-c", script, "bash", ROOT], env=env)
+        self.assertIn(int(ranks), range(1, len(os.sched_getaffinity(0)) + 1))

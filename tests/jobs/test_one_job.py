@@ -11,6 +11,7 @@ from jobs.stand_in_site import (
     CHECKPOINT,
     COUNT,
     HELD,
+    INTEL_MPI,
     JOBS,
     MPICH,
     OPEN_MPI_4,
@@ -52,7 +53,7 @@ class Launching(SiteCase):
                 self.answer(plugins=plugins)
                 options, env = self.launch_of(launcher, "--ntasks=4")
                 self.assertEqual(options, expected)
-                self.assertEqual("SLURM_NO_KILL" in env, mpi == OPEN_MPI_5)
+                self.assertNotIn("SLURM_NO_KILL", env)  # no MPI outlives a node
         self.assertEqual(self.launch_of("srun", SQMPI_LAUNCHER="srun --mpi=x")[0], "--mpi=x")
 
     def test_whole_nodes_are_not_cut_to_one_cpu(self):
@@ -66,6 +67,51 @@ class Launching(SiteCase):
         stale = ["PMI_SIZE", "PMI_RANK", "PMI_FD", "PMIX_RANK", "SLURM_STEP_ID", "SLURM_PTY_PORT"]
         _, env = self.launch_of("srun", PMIX_MCA_gds="hash", **dict.fromkeys(stale, "3"))
         self.assertEqual(set(env) & {*stale, "PMIX_MCA_gds"}, {"PMIX_MCA_gds"})
+
+    def test_an_interactive_shells_tasks_and_cpus_are_not_the_jobs(self):
+        shell = {
+            "SLURM_STEP_NUM_TASKS": 1,
+            "SLURM_NTASKS": 1,
+            "SLURM_NPROCS": 1,
+            "SLURM_NTASKS_PER_NODE": 1,
+            "SLURM_CPUS_PER_TASK": 5,
+            "SRUN_CPUS_PER_TASK": 5,
+            "SLURM_CPU_BIND": "quiet,mask_cpu:0x1F",
+            "SLURM_CPU_BIND_LIST": "0x1F",
+        }
+        for asked, expected, cpus in [
+            (["--nodes=4", "--exclusive"], "--ntasks=4 --cpu-bind=none", None),
+            (["--nodes=2", "--ntasks=8"], "--ntasks=8", None),
+            (["--nodes=2", "--ntasks-per-node=3"], "--ntasks=6 --cpu-bind=none", None),
+            (["--ntasks=2", "--cpus-per-task=3"], "--ntasks=2", "3"),
+        ]:
+            with self.subTest(asked):
+                options, env = self.launch_of("srun", *asked, **shell)
+                self.assertEqual(options, f"--mpi=pmix {expected}")
+                self.assertEqual(env.get("SLURM_CPUS_PER_TASK"), cpus)
+                self.assertEqual(env.get("SRUN_CPUS_PER_TASK"), cpus)
+                self.assertFalse([key for key in env if "CPU_BIND" in key or "NPROCS" in key])
+
+    def test_mpiruns_daemons_are_not_confined_to_one_tasks_cpus(self):
+        asked = ["--ntasks=4", "--cpus-per-task=3"]
+        _, env = self.launch_of("mpirun", *asked, SQMPI_LAUNCHER="mpirun")
+        self.assertNotIn("SRUN_CPUS_PER_TASK", env)
+        self.build_with(OPEN_MPI_5)
+        _, env = self.launch_of("mpirun", *asked, SRUN_CPUS_PER_TASK=3)
+        self.assertEqual((env["SLURM_CPUS_PER_TASK"], "SRUN_CPUS_PER_TASK" in env), ("3", False))
+
+    def test_intel_mpi_gets_slurms_library_or_its_own_launcher(self):
+        self.build_with(INTEL_MPI)
+        self.assertEqual(self.launch_of("mpirun", "--ntasks=4")[0], "-np 4")
+        library = self.site / "lib64" / "libpmi2.so"
+        library.parent.mkdir()
+        library.touch()
+        for how in ({}, {"SQMPI_LAUNCHER": "srun --mpi=pmi2"}):
+            found = self.launch_of("srun", "--ntasks=4", **how)[1]["I_MPI_PMI_LIBRARY"]
+            self.assertTrue(library.samefile(found))
+        _, env = self.launch_of("srun", "--ntasks=4", I_MPI_PMI_LIBRARY="/theirs")
+        self.assertEqual(env["I_MPI_PMI_LIBRARY"], "/theirs")
+        self.assertNotIn("I_MPI_PMI_LIBRARY", self.launch_of("mpirun", SQMPI_LAUNCHER="mpirun")[1])
 
 
 class Surroundings(SiteCase):
@@ -119,6 +165,15 @@ class Requeueing(SiteCase):
         self.assertIn("stopped by SIGUSR1", self.interrupt(self.start_job(job, **HELD)))
         self.assertIn("resuming", self.run_job(job, SLURM_RESTART_COUNT=1))
         self.assert_result()
+        self.assertEqual(self.requeued(), [str(job.number)])
+
+    def test_a_warning_reaches_the_ranks_behind_a_launcher_that_is_a_script(self):
+        wrapper = self.site / "bin" / "mpirun.intel"
+        wrapper.write_text('#!/bin/sh\nmpirun "$@"\nexit $?\n')  # as Intel's does, with no exec
+        wrapper.chmod(0o755)
+        job = self.sbatch(*COUNT, SQMPI_LAUNCHER=wrapper)
+        self.assertIn("stopped by SIGUSR1", self.interrupt(self.start_job(job, **HELD)))
+        self.assertFalse(self.json("status", CHECKPOINT)["running"])
         self.assertEqual(self.requeued(), [str(job.number)])
 
     def test_a_killed_rank_is_requeued(self):
