@@ -104,12 +104,9 @@ int allowed_cores(void) {
 }
 
 bool take_cores_of_parent(void) {
-    cpu_set_t own, parents;
-    if (sched_getaffinity(0, sizeof own, &own) != 0 ||
-        sched_getaffinity(getppid(), sizeof parents, &parents) != 0)
-        return false;
-    CPU_OR(&own, &own, &parents);
-    return sched_setaffinity(0, sizeof own, &own) == 0;
+    cpu_set_t parents;
+    return sched_getaffinity(getppid(), sizeof parents, &parents) == 0 &&
+           sched_setaffinity(0, sizeof parents, &parents) == 0;
 }
 
 uint64_t node_memory(void) {

@@ -16,7 +16,7 @@ uint64_t cgroup_memory(const char *root);
 // does.
 int allowed_cores(void);
 
-// Lets the calling thread, and those that it starts, also run wherever the parent process may.
+// Moves the calling thread, and those that it starts, to the cores that the parent process may use.
 bool take_cores_of_parent(void);
 
 // Bytes that all processes of this job may use here: the least of the RAM and any cgroup limit.

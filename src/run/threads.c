@@ -6,11 +6,18 @@
 
 static int least(int a, int b) { return a < b ? a : b; }
 
-// Open MPI binds each rank to a core or a socket, not knowing that it will start threads. Slurm's
-// binding stays, since the other cores may be another job's.
+// Open MPI binds each rank to a core or a socket, not knowing that it will start threads, and
+// perhaps outside the cores that mpirun itself was given. Any other binding stays: Slurm's, since
+// the other cores may be another job's, and a user's own under --bind-to none.
+static bool is_bound_by_open_mpi(void) {
+    const char *const policy = getenv("OMPI_MCA_hwloc_base_binding_policy");
+    return getenv("OMPI_COMM_WORLD_SIZE") && !(policy && starts_with(policy, "none"));
+}
+
+// The cores that so many threads will have, after undoing a binding that is too narrow for them.
 static int cores_for(int threads) {
     const int bound = allowed_cores();
-    const bool freed = threads > bound && getenv("OMPI_COMM_WORLD_SIZE") && take_cores_of_parent();
+    const bool freed = threads > bound && is_bound_by_open_mpi() && take_cores_of_parent();
     return freed ? allowed_cores() : bound;
 }
 

@@ -1,14 +1,12 @@
 """Whether a process takes itself for a rank, and how many cores it uses."""
 
-import json
 import os
 import pty
 import socket
 import subprocess
-import sys
 from pathlib import Path
 
-from harness import ENVIRONMENT, MPIRUN, Case, ranks_of, wait_until
+from harness import MPIRUN, Case, kill_tree, ranks_of, wait_until
 
 CORES = sorted(os.sched_getaffinity(0))
 JOB = {"SLURM_JOB_ID": "7", "SLURM_CPUS_ON_NODE": "64"}
@@ -94,7 +92,13 @@ class Threads(CoresCase):
         self.assertEqual(self.threads(**on_cores(6, **JOB | {"SLURM_CPUS_ON_NODE": "1"})), 1)
 
     def test_a_rank_of_open_mpi_may_use_its_launchers_cores(self):
-        rank = on_cores(1, parents=4, OMPI_COMM_WORLD_SIZE="1", OMPI_COMM_WORLD_RANK="0")
+        ompi = {"OMPI_COMM_WORLD_SIZE": "1", "OMPI_COMM_WORLD_RANK": "0"}
+        policy = "OMPI_MCA_hwloc_base_binding_policy"
+        # mpirun has not bound it, so whoever did meant it. Or mpirun was given fewer cores.
+        for own, parents, binding in [(1, 4, "none"), (2, 1, "socket")]:
+            rank = on_cores(own, parents, **ompi, **{policy: binding})
+            self.assertIn("may use only 1 core;", self.sqmpi("12", "--threads", 4, **rank)[1])
+        rank = on_cores(1, parents=4, **ompi, **{policy: "core"})
         self.assertNotIn("warning", self.sqmpi("12", "--threads", 4, **rank)[1])
         self.assertIn("may use only 4 cores", self.sqmpi("12", "--threads", 5, **rank)[1])
 
@@ -107,14 +111,16 @@ class Threads(CoresCase):
     def test_threads_leave_the_core_that_mpirun_bound_them_to(self):
         if self.out("--version", "--show", "mpi") != "Open MPI\n":
             return  # the others bind nothing unless they are asked to
-        launch = [MPIRUN, "-np", "1", "--bind-to", "hwthread"]
-        # mpirun may choose a core that it is not itself allowed.
-        ask = [*launch, sys.executable, "-c", "import os; print(list(os.sched_getaffinity(0)))"]
-        (bound,) = json.loads(subprocess.check_output(ask, env=ENVIRONMENT))
-        launcher = self.start(
-            "12", "--threads", 2, "--checkpoint", "c", prefix=launch, rigged="stall"
-        )
-        wait_until((self.folder / "c").exists, "the checkpoint")
-        threads = Path(f"/proc/{ranks_of(launcher)[0]}/task").iterdir()
-        masks = [sorted(os.sched_getaffinity(int(thread.name))) for thread in threads]
-        self.assertEqual(masks, [sorted({bound, *CORES})] * 3)
+        # mpirun may bind the rank to a core that it is not itself allowed.
+        for allowed in (CORES, CORES[-1:]):
+            (self.folder / "c").unlink(missing_ok=True)
+            launch = ["taskset", "-c", ",".join(map(str, allowed)), MPIRUN, "-np", "1"]
+            command = ["12", "--threads", 2, "--checkpoint", "c"]
+            launcher = self.start(
+                *command, prefix=[*launch, "--bind-to", "hwthread"], rigged="stall"
+            )
+            wait_until((self.folder / "c").exists, "the checkpoint")
+            threads = Path(f"/proc/{ranks_of(launcher)[0]}/task").iterdir()
+            masks = [sorted(os.sched_getaffinity(int(thread.name))) for thread in threads]
+            self.assertEqual(masks, [allowed] * 3)
+            kill_tree(launcher)
