@@ -62,7 +62,7 @@ class Estimate(Case):
     def test_the_suggested_job_is_for_the_same_problem(self):
         problem = ["-n", 9, "--piece", "queen+zebra", "--blocked", "(1,1) (2,5)"]
         err = self.sqmpi("estimate", *problem, "--cores", 3)[1]
-        job = r"sbatch --ntasks=3 --mem-per-cpu=\d+M --time=0:10:00 jobs/count.sbatch (.*)"
+        job = r"sbatch --ntasks=3 --mem-per-cpu=\d+M --time=0:10:00 \S*jobs/count.sbatch'? (.*)"
         words = shlex.split(re.search(job, err)[1])
         self.assertEqual(self.out(*words, "--dry-run"), self.out(*problem, "--dry-run"))
 

@@ -48,6 +48,9 @@ class Install(Case):
         shutil.rmtree(self.folder / "source")
         self.assertIn(commit, self.shell("prefix/bin/sqmpi --version"))
         self.assertEqual(self.shell("mpirun -np 2 prefix/bin/sqmpi -n 13"), "1876\n")
+        advice = self.shell("prefix/bin/sqmpi estimate -n 12 2>&1")
+        script = re.search(r"sbatch .* (\S+/count.sbatch) ", advice)[1]
+        self.assertTrue((self.folder / "prefix/share/sqmpi/jobs/count.sbatch").samefile(script))
         (self.folder / "client.c").write_text(CLIENT)
         flags = "$(PKG_CONFIG_PATH=prefix/lib/pkgconfig pkg-config --cflags --libs sqmpi)"
         self.assertEqual(self.shell(f"cc client.c {flags} && ./a.out"), "156\n")

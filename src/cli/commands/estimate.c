@@ -9,7 +9,9 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const double USUAL_SECONDS = 10;
 
@@ -134,6 +136,19 @@ static void append_job_arguments(const struct cli *cli, const struct job *job, c
             append_shell_word(command, size, squares[i / 2][i % 2]);
 }
 
+// The script in the current folder, if it is there; or else the one installed or built with us.
+static struct path job_script(void) {
+    static const char *const beside[] = {"../share/sqmpi/jobs", "../../jobs"};
+    const struct path program = folder_of(follow_links("/proc/self/exe").text);
+    const struct path here = {"jobs/count.sbatch"};
+    for (size_t i = 0; access(here.text, R_OK) != 0 && i < sizeof beside / sizeof *beside; i++) {
+        struct path found, script = path_in(program.text, beside[i]);
+        if (APPEND(script.text, "/count.sbatch") && realpath(script.text, found.text))
+            return found;
+    }
+    return here;
+}
+
 // A job that runs out of time requeues itself, so a day is asked for at most.
 static void suggest_job(const struct cli *cli, const struct estimate *estimate) {
     enum { MOST_MINUTES = 24 * 60, SPARE_MINUTES = 10, MOST_TASKS = 4096, MPI_MEBIBYTES = 128 };
@@ -145,11 +160,10 @@ static void suggest_job(const struct cli *cli, const struct estimate *estimate) 
     const int limit =
         (int)fmin(trial->cut_short ? MOST_MINUTES : minutes / tasks + SPARE_MINUTES, MOST_MINUTES);
     char command[15000] = "";
-    APPEND(command,
-           "sbatch --ntasks=%d --mem-per-cpu=%" PRIu64 "M --time=%d:%02d:00 jobs/count.sbatch",
-           tasks,
+    APPEND(command, "sbatch --ntasks=%d --mem-per-cpu=%" PRIu64 "M --time=%d:%02d:00", tasks,
            (worker_memory(&estimate->job) >> 20) + MPI_MEBIBYTES + (estimate->job.plan.units >> 13),
            limit / 60, limit % 60);
+    append_shell_word(command, sizeof command, job_script().text);
     append_job_arguments(cli, &estimate->job, command, sizeof command);
     say("on Slurm: %s", command);
 }
