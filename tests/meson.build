@@ -18,15 +18,16 @@ support = static_library(
   build_by_default: false,
 )
 
+of_the_program = ['statistics', 'values']
 foreach file : test_files
   name = file.split('/test_')[1].split('.')[0]
-  if file.endswith('.c') and (with_program or name != 'values')
+  if file.endswith('.c') and (with_program or name not in of_the_program)
     program = executable(
       'test_' + name,
       file,
       include_directories: includes,
       dependencies: check,
-      link_with: [support, core, name == 'api' ? libsqmpi : [], name == 'values' ? cli : []],
+      link_with: [support, core, name == 'api' ? libsqmpi : [], name in of_the_program ? cli : []],
       build_by_default: false,
     )
     test(name, program, suite: 'unit', timeout: 900)
@@ -80,6 +81,7 @@ counting = [
   'record_run',
   'referee',
   'released',
+  'watching',
 ]
 foreach file : test_files
   if file.endswith('.py')

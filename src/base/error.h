@@ -23,7 +23,12 @@ PRINTF_LIKE(3) void set_error(struct error *error, enum exit_code code, const ch
 #define FAIL(...) (set_error(__VA_ARGS__), false)
 #define FAIL_MEMORY(error) FAIL(error, EXIT_SYSTEM, "out of memory")
 
-enum urgency { REMARK, WARNING };
+enum urgency {
+    REMARK,
+    WARNING,
+    FOR_A_LOG, // a remark that someone at a terminal, who has just typed the command, can do
+               // without
+};
 
 // Only the command line prints. The layers below it are handed one of these, or NULL for silence.
 struct reporter {

@@ -1,9 +1,11 @@
 #include "cli/counting.h"
 
+#include "cli/statistics.h"
 #include "run/signals.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const double USUAL_AUDIT = 0.01;
@@ -86,7 +88,26 @@ struct run_request request_from_options(const struct cli *cli) {
         .save_every = options->save_every,
         .deadline = deadline(cli),
         .dry_run = options->dry_run,
+        .wants_statistics = options->stats,
     };
+}
+
+static struct run_statistics statistics_of(const struct cli *cli,
+                                           const struct run_outcome *outcome) {
+    return (struct run_statistics){outcome->statistics, cli->link->ranks, outcome->ending};
+}
+
+void show_statistics(const struct cli *cli, const struct run_outcome *outcome) {
+    const struct run_statistics statistics = statistics_of(cli, outcome);
+    if (outcome->statistics && !write_statistics(stderr, &statistics))
+        report(cli->link->reporter, WARNING, "there is no memory for the table of --stats");
+}
+
+void add_statistics_to_json(const struct cli *cli, const struct run_outcome *outcome,
+                            struct json *json) {
+    const struct run_statistics statistics = statistics_of(cli, outcome);
+    if (outcome->statistics)
+        describe_statistics_in_json(&statistics, json);
 }
 
 bool print_dry_run(struct cli *cli, const struct run_outcome *outcome, const char *checkpoint,
@@ -132,6 +153,7 @@ bool count_problem(struct cli *cli, const struct problem *problem, struct counte
         return false;
     const struct run_outcome *const outcome = &counted->outcome;
     const bool ran = run_count(cli->link, &request, &counted->outcome, error);
+    show_statistics(cli, outcome);
     if (options->dry_run)
         return ran;
     if (!ran && (!outcome->plan.scheme.method || !is_complete(&outcome->plan, &outcome->totals) ||
@@ -163,6 +185,7 @@ void describe_run_in_json(const struct cli *cli, const struct counted *counted, 
     }
     if (outcome->saved)
         json_text(json, "checkpoint", outcome->checkpoint.text);
+    add_statistics_to_json(cli, outcome, json);
 }
 
 bool summarise(const struct cli *cli, const struct counted *counted, struct error *error) {
@@ -199,21 +222,27 @@ static bool print_counted(struct cli *cli, const struct counted *counted, bool i
     return is_partial(&cli->options) || print_result(cli, &counted->result, in_range, error);
 }
 
+static bool count_and_print(struct cli *cli, const struct problem *problem, bool in_range,
+                            struct counted *counted, struct error *error) {
+    // A count is printed even if its last save failed.
+    const bool ran = count_problem(cli, problem, counted, error);
+    const struct run_outcome *const outcome = &counted->outcome;
+    if ((counted->has_result && !print_counted(cli, counted, in_range, error)) || !ran)
+        return false;
+    return cli->options.dry_run
+               ? print_dry_run(cli, outcome, checkpoint_name(&cli->options, problem).text,
+                               outcome->share_units - outcome->share_done, error)
+               : summarise(cli, counted, error);
+}
+
 bool count_range(struct cli *cli, struct range range, const struct question *question,
                  struct error *error) {
-    for (int n = range.first; n <= range.last; n++) {
+    bool ok = true;
+    for (int n = range.first; ok && n <= range.last; n++) {
         const struct problem problem = chosen_problem(&cli->options, n, question);
         struct counted counted;
-        // A count is printed even if its last save failed.
-        const bool ran = count_problem(cli, &problem, &counted, error);
-        const struct run_outcome *const outcome = &counted.outcome;
-        if ((counted.has_result && !print_counted(cli, &counted, range.is_range, error)) || !ran)
-            return false;
-        if (cli->options.dry_run
-                ? !print_dry_run(cli, outcome, checkpoint_name(&cli->options, &problem).text,
-                                 outcome->share_units - outcome->share_done, error)
-                : !summarise(cli, &counted, error))
-            return false;
+        ok = count_and_print(cli, &problem, range.is_range, &counted, error);
+        free(counted.outcome.statistics);
     }
-    return true;
+    return ok;
 }

@@ -30,12 +30,18 @@ struct run_request request_from_options(const struct cli *cli);
 // Says on stderr how far a stopped run came, and the command that goes on with it.
 void tell_how_to_resume(const struct cli *cli, const struct run_outcome *outcome);
 
+// With --stats, these write a run's table to stderr, and add its keys to an object.
+void show_statistics(const struct cli *cli, const struct run_outcome *outcome);
+void add_statistics_to_json(const struct cli *cli, const struct run_outcome *outcome,
+                            struct json *json);
+
 // What --dry-run prints. `units_left` may cover more than the outcome.
 bool print_dry_run(struct cli *cli, const struct run_outcome *outcome, const char *checkpoint,
                    uint64_t units_left, struct error *error);
 
 // Runs a problem to its end, or to a stop, which fails with EXIT_UNFINISHED. It also fails if a
-// finished plan beside it has another result. Prints no result.
+// finished plan beside it has another result. Prints no result. Whatever happens, the caller frees
+// the outcome's statistics.
 bool count_problem(struct cli *cli, const struct problem *problem, struct counted *counted,
                    struct error *error);
 

@@ -24,6 +24,7 @@ cli_sources = files(
   'problem_input.c',
   'result.c',
   'shard_folder.c',
+  'statistics.c',
   'status/gather.c',
   'status/json.c',
   'status/text.c',

@@ -28,7 +28,8 @@ void erase_bar(struct messenger *messenger) {
 static void show_message(void *context, enum urgency urgency, const char *text) {
     struct messenger *const messenger = context;
     erase_bar(messenger);
-    if (urgency == WARNING || !messenger->quiet)
+    const bool unwanted = messenger->quiet || (urgency == FOR_A_LOG && messenger->on_terminal);
+    if (urgency == WARNING || !unwanted)
         say("%s%s", urgency == WARNING ? "warning: " : "", text);
 }
 
@@ -41,7 +42,7 @@ static void write_progress(struct messenger *messenger, size_t done, size_t tota
         APPEND(line, ", %s left", describe_seconds(each * (double)(total - done)).text);
     }
     if (!messenger->on_terminal) {
-        say("%s", line);
+        say("%s %s", utc_now().text, line);
         messenger->next_report = now + fmin(elapsed, LONGEST_SILENCE);
         return;
     }

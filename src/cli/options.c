@@ -181,6 +181,7 @@ static bool set_shard(struct options *options, const char *value, struct error *
 FLAG(no_checkpoint)
 FLAG(double_check)
 FLAG(dry_run)
+FLAG(stats)
 FLAG(all)
 FLAG(complete)
 FLAG(fundamental)
@@ -262,6 +263,8 @@ static const struct option table[] = {
     {"wait-for-lock", 0, VALUE_TEXT, "D", RUNS | FOR(VERIFY), set_lock_patience,
      "If another job holds the checkpoint, wait so long for it. A dead node's lock may last for "
      "minutes."},
+    {"stats", 0, VALUE_NONE, NULL, RUNS | FOR(VERIFY), set_stats,
+     "After the run, show each rank's share, speed and idle time, and the job's efficiency."},
     {"dry-run", 0, VALUE_NONE, NULL, RUNS | FOR(VERIFY), set_dry_run,
      "Check the arguments, and print the checkpoint's name. It counts nothing and makes no file."},
     {"cores", 0, VALUE_TEXT, "C", FOR(ESTIMATE), set_cores,

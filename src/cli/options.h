@@ -66,7 +66,7 @@ struct options {
     double audit; // a share; -1
     double lock_patience;
     int seed; // -1
-    bool double_check, dry_run, all, complete, fundamental, json, quiet, help, version;
+    bool double_check, stats, dry_run, all, complete, fundamental, json, quiet, help, version;
 };
 
 #define EVERY_COMMAND UINT32_MAX

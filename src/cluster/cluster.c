@@ -39,11 +39,12 @@ bool cluster_join(const struct launcher *launcher, struct link *link, struct err
     if (link->ranks >= launcher->ranks)
         return channel_open(link, error);
     const struct flavour mpi = mpi_flavour();
-    return FAIL(error, EXIT_SYSTEM,
-                "%s started %d processes, but MPI sees %d, so each would count everything by "
-                "itself. sqmpi was built with %s: start it with %s, or `srun --mpi=%s`",
-                launcher->name, launcher->ranks, link->ranks, mpi.name, mpi.mpirun,
-                mpi.slurm_plugin);
+    set_error(
+        error, EXIT_SYSTEM,
+        "%s started %d processes, but MPI sees %d, so each would count everything by itself. ",
+        launcher->name, launcher->ranks, link->ranks);
+    advise_launcher(&mpi, launcher->name, error);
+    return false;
 }
 
 static double patience(const struct link *link) {

@@ -16,24 +16,34 @@ static bool is_repeat(const struct ledger *ledger, uint32_t unit, const struct c
     return at != counting;
 }
 
+static void add_share(struct host_share *sum, const struct host_share *part) {
+    sum->units += part->units;
+    sum->tuned_countings += part->tuned_countings;
+    sum->tuned_seconds += part->tuned_seconds;
+}
+
 bool count_by_host(const struct ledger *ledger, struct bytes *shares) {
     size_t count = 0;
     for (; witness_at(ledger, count); count++)
-        if (!bytes_append(shares, &(struct host_share){witness_at(ledger, count), 0},
+        if (!bytes_append(shares, &(struct host_share){.witness = witness_at(ledger, count)},
                           sizeof(struct host_share)))
             return false;
     struct host_share *const all = ITEMS(*shares, struct host_share);
     if (!all)
         return true;
     for (uint32_t unit = 0; unit < ledger->plan.units; unit++)
-        for (const struct counting *at = NULL; (at = next_counting(ledger, unit, at));)
-            all[at->witness->number].units += !is_repeat(ledger, unit, at);
+        for (const struct counting *at = NULL; (at = next_counting(ledger, unit, at));) {
+            const bool tuned = !at->witness->plain;
+            add_share(&all[at->witness->number],
+                      &(struct host_share){NULL, !is_repeat(ledger, unit, at), tuned,
+                                           tuned * (double)at->microseconds / 1e6});
+        }
     qsort(all, count, sizeof *all, by_host);
     size_t hosts = 0;
     for (size_t i = 0; i < count; i++)
         if (hosts && by_host(&all[hosts - 1], &all[i]) == 0)
-            all[hosts - 1].units += all[i].units;
-        else if (all[i].units)
+            add_share(&all[hosts - 1], &all[i]);
+        else if (all[i].units || all[i].tuned_countings)
             all[hosts++] = all[i];
     shares->size = hosts * sizeof *all;
     return true;

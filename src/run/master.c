@@ -20,10 +20,16 @@
 // With other ranks to hear from, the link is polled between naps.
 static const double NAP_ALONE = 0.05, NAP_WITH_RANKS = 0.004;
 // A recount waits for another site until nothing has come in for so many seconds, or for so many of
-// the longest unit. Then any rank may take it, since that site may have stalled.
+// the longest unit. Then any rank may take it, since that site may have stalled. So may any
+// later recount, without that wait, until one of the silent ranks answers.
 static const double QUIET_SECONDS = 2, QUIET_UNITS = 3;
 // So that a flood of messages cannot keep the master from saving or stopping.
 enum { MESSAGES_PER_TICK = 1024, PULSES_PER_PATIENCE = 8 };
+
+struct rank_state {
+    bool retired;
+    bool awaited; // it owed an answer when the master became overdue
+};
 
 struct master {
     const struct link *link;
@@ -34,7 +40,8 @@ struct master {
     struct schedule schedule;
     struct crew *crew; // NULL if this rank is retired
     struct bytes records;
-    bool *retired; // by rank
+    struct rank_state *ranks;
+    bool overdue; // a recount has given up waiting for another site, and that site is still silent
     int ranks_retired;
     bool deal_to_all; // units have come up that an idle rank may want
     double last_record, longest_unit, next_pulse;
@@ -45,9 +52,21 @@ static bool is_quiet(const struct master *master) {
            fmax(QUIET_SECONDS, QUIET_UNITS * master->longest_unit);
 }
 
+static void become_overdue(struct master *master) {
+    for (int rank = 0; rank < master->link->ranks; rank++) {
+        const struct rank_load load = master->schedule.ranks[rank];
+        master->ranks[rank].awaited = !master->ranks[rank].retired && (load.held || !load.threads);
+    }
+    master->overdue = true;
+}
+
 static bool suits(void *context, int rank, uint32_t unit) {
-    const struct master *const master = context;
-    return audit_prefers(master->audit, rank, unit) || is_quiet(master);
+    struct master *const master = context;
+    if (master->overdue || audit_prefers(master->audit, rank, unit))
+        return true;
+    if (is_quiet(master))
+        become_overdue(master);
+    return master->overdue;
 }
 
 static bool top_up(struct master *master, int rank, struct error *error) {
@@ -69,7 +88,7 @@ static bool top_up(struct master *master, int rank, struct error *error) {
 // Fails with the cause if no rank is left.
 static bool retire(struct master *master, int rank, const struct error *cause,
                    struct error *error) {
-    master->retired[rank] = master->deal_to_all = true;
+    master->ranks[rank].retired = master->deal_to_all = true;
     if (++master->ranks_retired == master->link->ranks) {
         *error = *cause;
         return false;
@@ -110,7 +129,7 @@ static bool follow_audit(struct master *master, struct error *error) {
     for (int rank = 0; audit->any_barred && rank < master->link->ranks; rank++) {
         static const struct error cause = {
             EXIT_DISAGREEMENT, "no worker is left that can be trusted; resume on another machine"};
-        if (audit->seats[rank].barred && !master->retired[rank] &&
+        if (audit->seats[rank].barred && !master->ranks[rank].retired &&
             !retire(master, rank, &cause, error))
             return false;
     }
@@ -125,6 +144,12 @@ static bool enlist(struct master *master, int rank, int threads, const struct ph
         report(master->link->reporter, WARNING,
                "rank %d on %s was built from commit %s, and rank 0 from %s", rank,
                field_of(identity->text, "host").text, commit.text, program_commit());
+    master->overdue &= !master->ranks[rank].awaited;
+    if (master->assignment->statistics)
+        master->assignment->statistics[rank] =
+            (struct rank_statistics){.host = field_of(identity->text, "host"),
+                                     .kernel = field_of(identity->text, "kernel"),
+                                     .threads = threads};
     master->schedule.ranks[rank].threads = threads;
     master->ending->ranks++;
     master->ending->threads += threads;
@@ -137,13 +162,18 @@ static bool accept_records(struct master *master, int rank, const uint64_t *word
                            struct error *error) {
     const struct plan *const plan = &master->assignment->job.plan;
     const size_t each = record_words(plan);
-    for (size_t at = 0; at + each <= count && !master->retired[rank]; at += each) {
+    for (size_t at = 0; at + each <= count && !master->ranks[rank].retired; at += each) {
         struct record record;
         unpack_record(plan, words + at, &record);
         if (record.unit >= plan->units || !master->schedule.ranks[rank].held)
             return FAIL(error, EXIT_SYSTEM, "rank %d sent a garbled message", rank);
         const double seconds = (double)record.microseconds / 1e6;
         master->longest_unit = fmax(master->longest_unit, seconds);
+        master->overdue &= !master->ranks[rank].awaited;
+        if (master->assignment->statistics) {
+            master->assignment->statistics[rank].units++;
+            master->assignment->statistics[rank].core_seconds += seconds;
+        }
         schedule_finish(&master->schedule, rank, record.unit, seconds);
         if (!audit_record(master->audit, rank, &record, error) || !follow_audit(master, error))
             return false;
@@ -158,7 +188,8 @@ static bool handle(struct master *master, const struct message *message, struct 
     struct error cause;
     if (message->tag == TAG_SIGNAL)
         master->ending->stopped_by = stop_signal_name((int)message->words[0]);
-    if (master->retired[rank] || (message->tag != TAG_DEAD && message->job != master->job_number))
+    if (master->ranks[rank].retired ||
+        (message->tag != TAG_DEAD && message->job != master->job_number))
         return true;
     if (message->tag == TAG_RECORDS)
         return accept_records(master, rank, message->words, message->length, error);
@@ -202,7 +233,7 @@ static bool hear_crew(struct master *master, double nap, struct error *error) {
         return false;
     if (!healthy && master->link->ranks > 1)
         blame_rank(master->link, &cause);
-    return healthy || master->retired[0] || survive(master, 0, cause, error);
+    return healthy || master->ranks[0].retired || survive(master, 0, cause, error);
 }
 
 static bool tell_ranks(const struct master *master, struct message *message, struct error *error) {
@@ -279,13 +310,16 @@ bool run_master(struct link *link, const struct assignment *assignment, struct e
                             .audit = assignment->audit,
                             .ending = ending,
                             .job_number = ++link->jobs_started,
-                            .retired = calloc((size_t)link->ranks, sizeof(bool))};
-    bool ok = (master.retired || FAIL_MEMORY(error)) &&
+                            .ranks = calloc((size_t)link->ranks, sizeof(struct rank_state))};
+    bool ok = (master.ranks || FAIL_MEMORY(error)) &&
               schedule_create(&master.schedule, assignment->units, assignment->unit_count,
                               assignment->job.plan.units, link->ranks, error);
     master.schedule.suits = suits;
     master.schedule.context = &master;
+    const double started = wall_seconds();
     ok = ok && start(&master, error) && direct(&master, error);
+    ending->seconds = wall_seconds() - started;
+    ending->useful_core_seconds = master.schedule.seconds;
     assignment->on_end(assignment->context);
     struct error later;
     const bool halted =
@@ -293,6 +327,6 @@ bool run_master(struct link *link, const struct assignment *assignment, struct e
     crew_stop(master.crew);
     buffer_free(&master.records.buffer);
     schedule_destroy(&master.schedule);
-    free(master.retired);
+    free(master.ranks);
     return ok && halted;
 }

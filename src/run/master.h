@@ -4,6 +4,14 @@
 #include "proof/audit.h"
 #include "run/job.h"
 
+// What a rank did in a run. It has no threads if it never joined.
+struct rank_statistics {
+    struct short_text host, kernel;
+    int threads;
+    uint64_t units; // that it returned, even if another rank had returned them first
+    double core_seconds;
+};
+
 struct assignment {
     struct job job;
     const uint32_t *units;
@@ -12,6 +20,8 @@ struct assignment {
     struct audit *audit;       // gets the records
     double deadline;           // by wall_seconds()
     const atomic_bool *cancel; // may be NULL
+    struct rank_statistics
+        *statistics; // may be NULL; else it is zeroed, and gets one for each rank
 
     void *context;
     // Called once this process is known to be fit for the job.
@@ -23,8 +33,10 @@ struct assignment {
 };
 
 struct ending {
-    int ranks, threads;     // that have taken part
-    const char *stopped_by; // "SIGTERM", "the time limit"; NULL if nothing did
+    int ranks, threads;         // that have taken part
+    const char *stopped_by;     // "SIGTERM", "the time limit"; NULL if nothing did
+    double seconds;             // from the check before the work until the last unit was in
+    double useful_core_seconds; // of the countings that were still wanted when they came in
 };
 
 // Returns when all units are done, a stop is asked for, or something fails. It waits for no rank,

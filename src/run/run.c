@@ -44,12 +44,8 @@ static bool save(struct run *run, enum save how, struct error *error) {
 }
 
 static bool note_run(struct run *run, int own_threads, struct error *error) {
-    const time_t now = time(NULL);
-    struct tm utc;
-    char date[32] = "unknown", note[256] = "";
-    if (gmtime_r(&now, &utc))
-        (void)strftime(date, sizeof date, "%FT%TZ", &utc);
-    APPEND(note, "date=%s commit=%s isa=%s kernel=%s ranks=%d workers=%d", date,
+    char note[256] = "";
+    APPEND(note, "date=%s commit=%s isa=%s kernel=%s ranks=%d workers=%d", utc_now().text,
            as_value(program_commit()).text, isa_name(run->kernel->isa),
            run->request->plain ? "plain" : run->kernel->name, run->link->ranks,
            run->link->ranks * own_threads);
@@ -68,6 +64,22 @@ static bool on_tick(void *context, size_t pending, struct error *error) {
            save(run, SAVE_ANYWHERE, error);
 }
 
+static void open_log(const struct run *run, int own_threads) {
+    const struct run_request *const request = run->request;
+    const struct plan *const plan = &run->outcome->plan;
+    const int ranks = run->link->ranks;
+    char shard[48] = "";
+    if (request->shard.count > 1)
+        APPEND(shard, ", shard %" PRIu32 "/%" PRIu32, request->shard.index, request->shard.count);
+    report(run->link->reporter, FOR_A_LOG,
+           "%s %s %s by %s%s, on %d rank%s of %d thread%s; commit %s; %s%s", utc_now().text,
+           request->plain ? "verifying" : "counting", describe_problem(&plan->problem).text,
+           describe_scheme(plan->scheme).text, shard, ranks, ranks == 1 ? "" : "s", own_threads,
+           own_threads == 1 ? "" : "s", program_commit(),
+           request->checkpoint ? "checkpoint " : "no checkpoint",
+           request->checkpoint ? request->checkpoint : "");
+}
+
 static bool on_start(void *context, int own_threads, struct error *error) {
     struct run *const run = context;
     const struct run_request *const request = run->request;
@@ -79,6 +91,7 @@ static bool on_start(void *context, int own_threads, struct error *error) {
             return false;
     }
     run->working = true;
+    open_log(run, own_threads);
     if (outcome->totals.units_done)
         report(run->link->reporter, REMARK,
                "resuming %s: %" PRIu32 " of %" PRIu32 " units are done", request->checkpoint,
@@ -145,6 +158,7 @@ static bool count_units(struct run *run, struct link *link, const struct bytes *
                                           .audit = &audit,
                                           .deadline = request->deadline,
                                           .cancel = request->cancel,
+                                          .statistics = run->outcome->statistics,
                                           .context = run,
                                           .on_start = on_start,
                                           .on_tick = on_tick,
@@ -187,6 +201,10 @@ bool run_count(struct link *link, const struct run_request *request, struct run_
         outcome->plan = run.contents.ledger.plan;
         outcome->isa = run.kernel->isa;
         ok = take_stock(&run, &missing) || FAIL_MEMORY(error);
+    }
+    if (ok && request->wants_statistics) {
+        outcome->statistics = calloc((size_t)link->ranks, sizeof *outcome->statistics);
+        ok = outcome->statistics || FAIL_MEMORY(error);
     }
     if (ok && !request->dry_run)
         ok = missing.size ? count_units(&run, link, &missing, error)

@@ -27,6 +27,7 @@ struct run_request {
     const atomic_bool *cancel; // may be NULL; setting it stops the run as a signal would
     bool dry_run;              // only find out what is done already
     struct ledger *keep;       // may be NULL; else it gets the ledger, for the caller to destroy
+    bool wants_statistics;
 };
 
 struct run_outcome {
@@ -38,6 +39,8 @@ struct run_outcome {
     double seconds;
     bool saved;             // the checkpoint holds every finished unit
     struct path checkpoint; // the request's, unless another's file took that name
+    struct rank_statistics
+        *statistics; // by rank, if the request wants them; for the caller to free
 };
 
 // A run that is stopped has not failed. After a failure the outcome still says what was counted,

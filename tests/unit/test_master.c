@@ -35,6 +35,8 @@ struct cluster {
     size_t delivered;
     int halts[MOST_RANKS], ends;
     int units_after_halt;
+    double last_dealt;
+    int long_waits; // of over a second between two messages of units
     // What the master's run came to:
     struct ending ending;
     struct totals totals;
@@ -49,7 +51,7 @@ static void answer_unit(struct cluster *cluster, int rank, uint64_t job, uint32_
     const enum conduct conduct = cluster->conduct[rank];
     struct message reply = {TAG_RECORDS, rank, job, record_words(&cluster->plan), {0}};
     const bool wrong = conduct == LIES || conduct == ANSWERS_AN_OLD_JOB;
-    const struct record record = {conduct == GARBLES ? UNITS : unit, 1, {unit + 1 + wrong}};
+    const struct record record = {conduct == GARBLES ? UNITS : unit, 100000, {unit + 1 + wrong}};
     pack_record(&cluster->plan, &record, reply.words);
     reply.job -= conduct == ANSWERS_AN_OLD_JOB;
     if (conduct == DIES)
@@ -68,6 +70,10 @@ static bool send_to_rank(void *channel, const struct message *message, struct er
     (void)error;
     cluster->halts[rank] += message->tag == TAG_HALT;
     cluster->units_after_halt += message->tag == TAG_UNITS && cluster->halts[rank];
+    if (message->tag == TAG_UNITS) {
+        cluster->long_waits += cluster->last_dealt > 0 && wall_seconds() > cluster->last_dealt + 1;
+        cluster->last_dealt = wall_seconds();
+    }
     if (message->tag == TAG_JOB) {
         struct message ready = {.peer = rank, .job = message->job};
         struct phrase identity = {0};
@@ -101,17 +107,17 @@ static bool on_tick(void *cluster, size_t pending, struct error *error) {
 
 static void on_end(void *cluster) { ((struct cluster *)cluster)->ends++; }
 
-// Runs a job on rank 0, two ranks that count, and a last one that behaves as it is told.
-static bool run(struct cluster *cluster, enum conduct conduct, double audited) {
+// Runs a job in which the last rank behaves as it is told, and the others count.
+static bool run(struct cluster *cluster, int ranks, enum conduct conduct, double audited) {
     *cluster = (struct cluster){.plan = {.problem = usual_problem(8, QUEEN),
                                          .scheme = {&made_up, 1, VARIANT_FIRST},
                                          .cases = UNITS,
                                          .places = UNITS,
                                          .units = UNITS,
                                          .width = 1,
-                                         .divisor = 1},
-                                .conduct[MOST_RANKS - 1] = conduct};
-    struct link link = {.ranks = MOST_RANKS,
+                                         .divisor = 1}};
+    cluster->conduct[ranks - 1] = conduct;
+    struct link link = {.ranks = ranks,
                         .ranks_on_node = 1,
                         .channel = cluster,
                         .send = send_to_rank,
@@ -120,7 +126,7 @@ static bool run(struct cluster *cluster, enum conduct conduct, double audited) {
     for (uint32_t unit = 0; unit < UNITS; unit++)
         units[unit] = unit;
     struct ledger ledger;
-    struct audit audit = {.ledger = &ledger, .share = audited, .ranks = MOST_RANKS};
+    struct audit audit = {.ledger = &ledger, .share = audited, .ranks = ranks};
     ck_assert(ledger_create(&ledger, &cluster->plan, &cluster->error) &&
               audit_start(&audit, &cluster->error));
     const struct assignment assignment = {.job = {cluster->plan, .plain = true, .threads = 1},
@@ -145,7 +151,7 @@ static bool run(struct cluster *cluster, enum conduct conduct, double audited) {
 START_TEST(every_unit_is_counted_whatever_one_rank_does) {
     const enum conduct conduct = (enum conduct)_i;
     struct cluster cluster;
-    ck_assert(run(&cluster, conduct, conduct == LIES));
+    ck_assert(run(&cluster, MOST_RANKS, conduct, conduct == LIES));
     ck_assert(cluster.totals.units_done == UNITS && !cluster.ending.stopped_by);
     ASSERT_COUNT(cluster.totals.sum[0], TOTAL);
     const bool retired = conduct == DIES || conduct == RUNS_OUT || conduct == LIES;
@@ -155,21 +161,30 @@ END_TEST
 
 START_TEST(a_full_audit_confirms_every_unit) {
     struct cluster cluster;
-    ck_assert(run(&cluster, COUNTS, 1));
+    ck_assert(run(&cluster, MOST_RANKS, COUNTS, 1));
     ck_assert_uint_eq(cluster.totals.units_confirmed, UNITS);
+}
+END_TEST
+
+// Rank 1 holds two units at a time, so waiting for rank 0 before each batch would make 32 waits.
+START_TEST(audits_wait_only_once_for_a_site_that_has_stalled) {
+    struct cluster cluster;
+    ck_assert(run(&cluster, 2, COUNTS, 1));
+    ck_assert_uint_eq(cluster.totals.units_confirmed, UNITS);
+    ck_assert(cluster.long_waits >= 1 && cluster.long_waits < 16);
 }
 END_TEST
 
 START_TEST(a_signal_that_a_worker_caught_stops_the_run) {
     struct cluster cluster;
-    ck_assert(run(&cluster, SIGNALS, 0));
+    ck_assert(run(&cluster, MOST_RANKS, SIGNALS, 0));
     ck_assert_str_eq(cluster.ending.stopped_by, "SIGTERM");
 }
 END_TEST
 
 START_TEST(a_unit_that_the_plan_lacks_ends_the_run) {
     struct cluster cluster;
-    ck_assert(!run(&cluster, GARBLES, 0));
+    ck_assert(!run(&cluster, MOST_RANKS, GARBLES, 0));
     ck_assert_str_eq(cluster.error.message, "rank 3 sent a garbled message");
 }
 END_TEST
@@ -177,6 +192,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_unit_is_counted_whatever_one_rank_does, COUNTS, SIGNALS);
     tcase_add_test(tests, a_full_audit_confirms_every_unit);
+    tcase_add_test(tests, audits_wait_only_once_for_a_site_that_has_stalled);
     tcase_add_test(tests, a_signal_that_a_worker_caught_stops_the_run);
     tcase_add_test(tests, a_unit_that_the_plan_lacks_ends_the_run);
 }

@@ -2,6 +2,8 @@
 #include "proof/classes.h"
 #include "cli/counting.h"
 
+#include <stdlib.h>
+
 enum { SHOWN_FIGURES = FIGURE_OF_2 + 1 }; // unless --by asks for one
 
 // The whole count and the symmetric search. --by may need only one of them.
@@ -67,35 +69,36 @@ static bool conclude(struct cli *cli, struct classification *found, struct error
     return true;
 }
 
-static bool classify(struct cli *cli, int n, bool in_range, struct error *error) {
+static bool classify(struct cli *cli, int n, bool in_range, struct classification *found,
+                     struct error *error) {
     const struct options *const options = &cli->options;
     const struct problem problems[] = {chosen_problem(options, n, &count_question),
                                        chosen_problem(options, n, &symmetric_question)};
     const enum figure figure =
         options->figure < 0 ? FIGURE_FUNDAMENTAL : (enum figure)options->figure;
-    struct classification found = {.wanted = {needs_total(figure), needs_symmetric(figure)},
-                                   .complete = true};
+    *found = (struct classification){.wanted = {needs_total(figure), needs_symmetric(figure)},
+                                     .complete = true};
     bool ran = true;
     uint64_t units_left = 0;
     for (int i = 0; i < 2; i++) {
-        struct counted *const counted = &found.counted[i];
-        if (!found.wanted[i])
+        struct counted *const counted = &found->counted[i];
+        if (!found->wanted[i])
             continue;
         ran = ran && count_problem(cli, &problems[i], counted, error) &&
               (options->dry_run || summarise(cli, counted, error));
-        found.complete &= counted->has_result && has_answer(&counted->result);
+        found->complete &= counted->has_result && has_answer(&counted->result);
         units_left += counted->outcome.share_units - counted->outcome.share_done;
     }
-    const struct counted *const first = &found.counted[!found.wanted[0]];
+    const struct counted *const first = &found->counted[!found->wanted[0]];
     if (options->dry_run)
         return ran && print_dry_run(cli, &first->outcome,
                                     checkpoint_name(options, &problems[0]).text, units_left, error);
-    if (found.complete && !conclude(cli, &found, error))
+    if (found->complete && !conclude(cli, found, error))
         return false;
     if (options->json && first->has_result)
-        return print_json(cli, &found, error) && ran;
-    return (!found.complete || options->shard.count > 1 ||
-            print_text(cli, n, found.figures, in_range, error)) &&
+        return print_json(cli, found, error) && ran;
+    return (!found->complete || options->shard.count > 1 ||
+            print_text(cli, n, found->figures, in_range, error)) &&
            ran;
 }
 
@@ -118,8 +121,12 @@ bool classes_command(struct cli *cli, struct error *error) {
     if (!read_range(cli, &symmetric_question, 1, &range, error) ||
         !check_counting_options(cli, range, &count_question, error))
         return false;
-    for (int n = range.first; n <= range.last; n++)
-        if (!classify(cli, n, range.is_range, error))
-            return false;
-    return true;
+    bool ok = true;
+    for (int n = range.first; ok && n <= range.last; n++) {
+        struct classification found;
+        ok = classify(cli, n, range.is_range, &found, error);
+        for (int i = 0; i < 2; i++)
+            free(found.counted[i].outcome.statistics);
+    }
+    return ok;
 }

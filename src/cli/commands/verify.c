@@ -104,6 +104,7 @@ static bool print_json(struct cli *cli, const struct verification *job, struct e
                   job->differing < MOST_IN_JSON ? (int)job->differing : MOST_IN_JSON);
     if (job->outcome.saved)
         json_text(&json, "checkpoint", job->outcome.checkpoint.text);
+    add_statistics_to_json(cli, &job->outcome, &json);
     return emit_json(cli, &json, error);
 }
 
@@ -148,6 +149,7 @@ static bool recompute(struct cli *cli, struct verification *job, struct error *e
     request.keep = &job->recomputed;
     if (!run_count(cli->link, &request, &job->outcome, error))
         return false;
+    show_statistics(cli, outcome);
     if (options->dry_run)
         return print_dry_run(cli, outcome,
                              options->checkpoint ? options->checkpoint
@@ -200,5 +202,6 @@ bool verify_command(struct cli *cli, struct error *error) {
     contents_destroy(&job.original);
     ledger_destroy(&job.recomputed);
     buffer_free(&job.units.buffer);
+    free(job.outcome.statistics);
     return ok;
 }

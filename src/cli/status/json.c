@@ -30,11 +30,14 @@ static void describe_origins(const struct plan_status *status, struct json *json
                ITEM_COUNT(status->commits, struct short_text));
     json_texts(json, "kernels", ITEMS(status->kernels, struct short_text),
                ITEM_COUNT(status->kernels, struct short_text));
-    struct json hosts = {0};
+    struct json hosts = {0}, speeds = {0};
     const struct host_share *const shares = ITEMS(status->hosts, struct host_share);
-    for (size_t i = 0; i < ITEM_COUNT(status->hosts, struct host_share); i++)
+    for (size_t i = 0; i < ITEM_COUNT(status->hosts, struct host_share); i++) {
         json_integer(&hosts, shares[i].witness->host.text, shares[i].units);
+        json_real(&speeds, shares[i].witness->host.text, 3600 * speed_of(&shares[i]));
+    }
     json_object(json, "hosts", &hosts);
+    json_object(json, "host_speeds", &speeds);
 }
 
 // The keys that a plan has besides those of its result.

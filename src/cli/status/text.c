@@ -5,6 +5,7 @@
 #include "cli/result.h"
 #include "plan/hosts.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
@@ -70,6 +71,35 @@ static void list_values(FILE *text, const char *label, struct bytes values) {
             excerpt(ITEMS(values, struct short_text)[i].text).text, i + 1 == count ? "\n" : "");
 }
 
+// Names the slowest hosts first, since those are the ones to look into.
+static void list_speeds(FILE *text, const struct host_share *shares, size_t hosts) {
+    double slowest = 0, fastest = 0;
+    size_t timed = 0, named = 0;
+    for (size_t i = 0; i < hosts; i++)
+        if (isfinite(speed_of(&shares[i]))) {
+            timed++;
+            fastest = fmax(fastest, speed_of(&shares[i]));
+        }
+    for (const struct host_share *last = NULL; named < timed && named < MOST_HOSTS_NAMED; named++) {
+        const struct host_share *next = NULL;
+        for (const struct host_share *at = shares; at < shares + hosts; at++) {
+            const double speed = speed_of(at);
+            const bool unnamed = !last || speed > slowest || (speed == slowest && at > last);
+            if (isfinite(speed) && unnamed && (!next || speed < speed_of(next)))
+                next = at;
+        }
+        assert(next);
+        last = next;
+        slowest = speed_of(next);
+        add(text, "%s%s %.4g", named ? ", " : "speeds      ", next->witness->host.text,
+            3600 * slowest);
+    }
+    if (timed > named)
+        add(text, " and %zu more, up to %.4g", timed - named, 3600 * fastest);
+    if (timed)
+        add(text, " units a core-hour\n");
+}
+
 static void describe_origins(FILE *text, const struct plan_status *status) {
     const struct contents *const contents = &status->contents;
     if (number_of_runs(contents))
@@ -91,6 +121,7 @@ static void describe_origins(FILE *text, const struct plan_status *status) {
         add(text, " and %zu more", hosts - MOST_HOSTS_NAMED);
     if (hosts)
         add(text, "\n");
+    list_speeds(text, shares, hosts);
 }
 
 // The share is rounded up, so that the line never claims more than is so.
