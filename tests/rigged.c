@@ -23,7 +23,7 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "cluster/launcher.h"
-#include "formation/tabu.h"
+#include "formation/solve/tabu.h"
 #include "method/registry.h"
 #include "plan/plan.h"
 

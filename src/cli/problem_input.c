@@ -4,7 +4,7 @@
 #include "formation/marks.h"
 #include "formation/read/notation.h"
 #include "formation/read/reader.h"
-#include "formation/solve.h"
+#include "formation/solve/solve.h"
 #include "method/registry.h"
 
 #include <errno.h>

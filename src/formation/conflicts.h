@@ -24,5 +24,6 @@ struct conflicts {
 // No two of its pieces may attack each other.
 struct conflicts conflicts_of(const struct placement *placement);
 
-// A tally has a row of n + 1 entries for each statistic.
+// Adds the weight to each statistic's histogram, at the placement's value. The tally holds the
+// histograms end to end, with n + 1 entries each.
 void tally_conflicts(const struct placement *placement, unsigned weight, u128 *tally);

@@ -1,14 +1,12 @@
 sources += files(
   'conflicts.c',
   'draw.c',
-  'exhaust.c',
   'formation.c',
+  'lookahead.c',
   'marks.c',
   'placement.c',
   'search.c',
-  'solve.c',
   'svg.c',
-  'swaps.c',
-  'tabu.c',
 )
 subdir('read')
+subdir('solve')

@@ -26,7 +26,8 @@ enum attack {
     ATTACK_WRAPPED_LEAP,
 };
 
-// For the problem's piece and board.
+// How a piece on one square attacks the other, for the problem's piece and board. If it does so in
+// several ways, this is the first of them above.
 enum attack attack_between(const struct problem *problem, struct square a, struct square b);
 
 struct placement empty_placement(int n);
@@ -34,7 +35,7 @@ struct placement empty_placement(int n);
 // A symmetry's bits say: turn it upside down, mirror it, and then transpose it.
 enum { SYMMETRIES = 8, HALF_TURN = 3, QUARTER_TURN = 5 };
 
-// The placement must have at most one piece in each column.
+// Applies a symmetry. The placement must have at most one piece in each column.
 struct placement image_of(const struct placement *placement, int symmetry);
 
 // Lexicographic, by the (row, column) pairs. Negative if a comes first.

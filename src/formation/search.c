@@ -46,22 +46,24 @@ struct walk {
     const struct search *search;
     const struct rules *rules;
     int n;
-    uint64_t board;
+    uint64_t board; // a bit for each column
     uint64_t usable[MAX_N];
-    uint64_t must_fill; // rows
+    uint64_t must_fill; // the rows that may not be left empty
     struct placement placement;
     uint32_t steps;
     bool ended;
 };
 
-// The lines of the pieces placed so far, where they cross the next row.
+// The squares of the next row that the pieces above attack: down their columns, and along their
+// diagonals to the left and to the right.
 struct front {
     uint64_t columns, left, right;
 };
 
+// Inlined into walk_flat and walk_torus, so that neither tests the kind of board as it runs.
 #define SPECIALISED static inline __attribute__((always_inline))
 
-// `piece` is zero for an empty row.
+// Moves the front down a row. `piece` is the bit of this row's piece, or zero if it is empty.
 SPECIALISED struct front advance(const struct walk *walk, struct front front, uint64_t piece,
                                  bool torus) {
     const uint64_t left = front.left | piece, right = front.right | piece;
@@ -92,10 +94,10 @@ static uint64_t walk_flat(struct walk *walk, const struct front *front, int row,
 static uint64_t walk_torus(struct walk *walk, const struct front *front, int row, int pieces,
                            uint64_t open);
 
-// The placements that have a piece on one of these squares of the row.
+// Counts the placements that have a piece on one of these squares of the row.
 SPECIALISED uint64_t try_squares(struct walk *walk, struct front front, int row, int pieces,
                                  uint64_t open, bool torus) {
-    if (pieces == 1 && walk->must_fill >> row >> 1)
+    if (pieces == 1 && walk->must_fill >> row >> 1) // a lower row needs the last piece
         return 0;
     if (pieces == 1)
         return walk->search->visit ? visit_last(walk, row, open) : (uint64_t)bit_count(open);
@@ -112,6 +114,7 @@ SPECIALISED uint64_t try_squares(struct walk *walk, struct front front, int row,
     return met;
 }
 
+// Tries the next piece in this row, and then in each lower one that empty rows can lead to.
 SPECIALISED uint64_t walk_rows(struct walk *walk, struct front front, int row, int pieces,
                                uint64_t open, bool torus) {
     if (is_interrupted(walk->search, &walk->steps))

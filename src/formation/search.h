@@ -1,4 +1,5 @@
-// Row-by-row bitmask search: slow, but it serves every problem.
+// Backtracking row by row from the top, with a bit mask of each row's open squares. It is slow, but
+// serves every problem, and meets the placements in order.
 #pragma once
 
 #include "formation/placement.h"
@@ -7,9 +8,10 @@
 struct rules {
     const struct problem *problem;
     uint64_t usable[MAX_N]; // by row: the squares that the given and blocked ones leave
-    uint64_t given_rows;
-    // The numbers of rows that a leap or ride can span, and for each the squares that a piece
-    // attacks so many rows away, by its column plus one. An empty row attacks none.
+    uint64_t given_rows;    // a bit for each row that has a given piece
+    // A leap or ride can end rows_apart[i] rows away, for each i under `spans`: 1 and 2 for a
+    // knight. leaps[i][column + 1] has the squares that a piece in that column attacks in such a
+    // row. The plus one makes room for NO_PIECE, which attacks none.
     int spans, rows_apart[MAX_N];
     uint64_t leaps[MAX_N][MAX_N + 1];
 };
@@ -33,7 +35,7 @@ struct search {
     placement_visitor *visit;          // NULL to only count
     bool (*keep_going)(void *context); // polled every millisecond or so; may be NULL
     void *context;
-    // Where the first `fixed_rows` rows have their pieces.
+    // Only placements that agree with `start` in the first `fixed_rows` rows are met.
     int fixed_rows;
     struct placement start;
 };
@@ -42,7 +44,7 @@ struct search {
 // outlast 64 bits: it adds at most MAX_N in a step.
 uint64_t search_placements(const struct search *search);
 
-// Call it at every step of a search.
+// Counts a step of a search, and now and then asks keep_going whether to stop.
 static inline bool is_interrupted(const struct search *search, uint32_t *steps) {
     return ++*steps % (1 << 16) == 0 && search->keep_going && !search->keep_going(search->context);
 }

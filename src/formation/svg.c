@@ -98,12 +98,23 @@ static void draw_zone(FILE *out, const struct problem *board, struct square piec
                     row);
 }
 
-static void draw_contents(FILE *out, struct picture picture) {
+// A large board may have a million, so there neighbours in a row are drawn as one.
+static void draw_blocked(FILE *out, int n, const struct marks *marks) {
+    for (int row = 0; marks && row < n; row++)
+        for (int column = 0; column < n; column++) {
+            if (!is_blocked(marks, row, column))
+                continue;
+            const int first = column;
+            while (n > USUAL_MAX_N && column + 1 < n && is_blocked(marks, row, column + 1))
+                column++;
+            put(out, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"1\" fill=\"#666\"/>", first,
+                row, column - first + 1);
+        }
+}
+
+static void draw_contents(FILE *out, struct picture picture, const struct marks *marks) {
     const struct problem *const board = picture.board;
-    for (int row = 0; row < MAX_N; row++)
-        for (uint64_t left = board->blocked[row]; left; left &= left - 1)
-            put(out, "<rect x=\"%d\" y=\"%d\" width=\"1\" height=\"1\" fill=\"#666\"/>",
-                lowest_index(left), row);
+    draw_blocked(out, board->n, marks);
     bool attacked[MOST_SQUARES] = {0};
     if (picture.overlay == OVERLAY_ZONE)
         draw_zone(out, board, picture.formation->squares[0]);
@@ -111,11 +122,13 @@ static void draw_contents(FILE *out, struct picture picture) {
         draw_attacks(out, picture, attacked);
     for (int i = 0; i < squares_held(picture.formation); i++) {
         const struct square at = picture.formation->squares[i];
-        const bool given = at.row < MAX_N && board->given[at.row];
+        const bool given = is_given(marks, at.row, at.column);
         if (board->n > WIDEST_BOARD)
             put(out, "<circle cx=\"%d.5\" cy=\"%d.5\" r=\"%d\" fill=\"%s\" opacity=\".4\"/>",
                 at.column, at.row, (attacked[i] ? 3 : 1) * board->n / WIDEST_BOARD,
-                attacked[i] ? RIVALRY : INK);
+                attacked[i] ? RIVALRY
+                : given     ? GIVEN
+                            : INK);
         put(out, "<use xlink:href=\"#piece\" x=\"%d\" y=\"%d\"%s/>", at.column, at.row,
             attacked[i] ? " fill=\"" RIVALRY "\""
             : given     ? " fill=\"" GIVEN "\""
@@ -148,7 +161,7 @@ static void draw_board(struct sheet *sheet, FILE *out, struct picture picture) {
         "<g transform=\"translate(%" PRIu64 " %" PRIu64
         ") scale(%d)\"><use xlink:href=\"#board%d\"/>",
         middle - side / 2, top, square, n);
-    draw_contents(out, picture);
+    draw_contents(out, picture, sheet->marks);
     const uint64_t bottom = top + side + CAPTION;
     put(out, "</g><text x=\"%" PRIu64 "\" y=\"%" PRIu64 "\">%s</text>\n", middle, bottom,
         caption.text);

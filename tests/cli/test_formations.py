@@ -5,6 +5,7 @@ import json
 import os
 import pty
 import re
+import zlib
 from xml.etree import ElementTree
 
 import brute_force
@@ -99,6 +100,41 @@ class Listing(Case):
             self.assertEqual(len(squares), n)
             self.assertTrue(brute_force.is_valid(n, piece, "plain", squares))
 
+    def test_marked_boards_keep_their_order_when_it_looks_ahead(self):
+        for (piece, board), k in itertools.product(GAMES, (11, 10)):
+            given, blocked = brute_force.random_marks(self.random, 11, piece, board, 1, 25)
+            game = ["list", 11, "-k", k, "--piece", piece, "--board", board]
+            marks = ["--blocked", brute_force.as_pairs(blocked)]
+            for given_now in ([], given):
+                words = marks + ["--given", brute_force.as_pairs(given)] * len(given_now)
+                expected = brute_force.placements(11, piece, board, k, given_now, blocked)
+                self.assertEqual(read_pairs(self.out(*game, *words)), expected, words)
+                self.assertEqual(read_pairs(self.out(*game, *words, "--limit", 2)), expected[:2])
+
+    def test_it_stops_where_a_row_or_column_has_no_square(self):
+        """Row by row, each of these would take years."""
+        side = range(1, 33)
+        last_row, last_column = [(32, c) for c in side], [(r, 32) for r in side]
+        for blocked, k in [
+            (last_row, 32),
+            (last_column, 32),
+            (last_column + [(r, 31) for r in side], 31),
+            ([(r, c) for r in (31, 32) for c in side[2:]], 32),
+        ]:
+            words = ["--piece", "queen", "-k", k, "--blocked", brute_force.as_pairs(blocked)]
+            self.assertEqual(self.out("list", 32, *words), "")
+        # The first row's first square leaves none in the last row.
+        words = ["--piece", "queen", "--limit", 1, "--blocked", brute_force.as_pairs(last_row[1:])]
+        columns = self.out("list", 32, *words).split()
+        self.assertEqual((columns[0], columns[-1]), ("2", "1"))
+
+    def test_no_superqueens_brings_a_hint(self):
+        out, err = self.sqmpi("list", 8)
+        self.assertEqual(out, "")
+        self.assertIn("--piece queen", err)
+        for words in ([8, "-q"], [8, "--limit", 0], [10], [3, "--piece", "queen"]):
+            self.assertEqual(self.sqmpi("list", *words)[1], "")
+
     def test_a_closed_pipe_ends_it_quietly(self):
         for words in (["20"], ["20", "--format", "svg"], ["31", "--board", "torus"]):
             process = self.start("list", *words)
@@ -175,6 +211,22 @@ class Solving(Case):
             self.assertEqual(found[0], found[-1])
             self.assertGreater(len(set(found)), 3)
             self.out("check", *game[1:] * ("torus" in game), stdin="".join(found))
+
+    def test_an_empty_board_keeps_the_released_formations(self):
+        # The CRC-32 of what version 1.0.0 printed with no seed, and with seeds 0 and 1. The
+        # nightriders are there because backtracking finds some of them, and not the local search.
+        released = {
+            "1..40 --piece queen": [0x7CDC0EBF, 0x813B481C, 0x9BE0802B],
+            "1..40": [0x08481D16, 0xC3ADC0DD, 0xFBF4FCE1],
+            "1000": [0x7A452342, 0x1B27C393, 0x70DE3C36],
+            "1..13 --board torus": [0x81BAAB09, 0x00C182CD, 0x0882F2FE],
+            "1..16 --board torus --piece queen": [0x9F75751B, 0xA5E3202D, 0xCD3C5809],
+            "21..22 --piece queen+nightrider": [0x55A6F146, 0xA29299EC, 0x1DA4121D],
+        }
+        for game, sums in released.items():
+            words = ["solve", *game.split(), *UNHURRIED, "--format", "pairs"]
+            found = [self.out(*words, *seed) for seed in ([], ["--seed", 0], ["--seed", 1])]
+            self.assertEqual([zlib.crc32(text.encode()) for text in found], sums, game)
 
     def test_zones_of_power(self):
         self.assertEqual(

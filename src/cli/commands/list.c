@@ -3,7 +3,8 @@
 #include "cli/output.h"
 #include "formation/conflicts.h"
 #include "formation/draw.h"
-#include "formation/search.h"
+#include "formation/lookahead.h"
+#include "formation/solve/solve.h"
 #include "formation/svg.h"
 #include "run/signals.h"
 
@@ -12,7 +13,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { MOST_ABREAST = 64, USUAL_WIDTH = 80 };
+enum { MOST_ABREAST = 64, USUAL_WIDTH = 80, POLLS_OF_SOLVER = 100 };
 
 static const double FLUSH_PERIOD = 0.1;
 
@@ -21,6 +22,7 @@ struct listing {
     struct problem problem;
     struct error *error;
     bool failed;
+    bool cut_short; // by a signal, or a reader that has gone
     enum format format;
     uint64_t listed;
     double next_flush;
@@ -83,7 +85,8 @@ static bool still_wanted(void *context) {
         return true;
     listing->next_flush = wall_seconds() + FLUSH_PERIOD;
     struct pollfd reader = {.fd = STDOUT_FILENO};
-    return fflush(stdout) == 0 && poll(&reader, 1, 0) <= 0 && !stop_signal();
+    listing->cut_short = fflush(stdout) != 0 || poll(&reader, 1, 0) > 0 || stop_signal();
+    return !listing->cut_short;
 }
 
 static int choose_abreast(const struct cli *cli, int n) {
@@ -116,6 +119,46 @@ static bool check_list_options(const struct options *options, struct error *erro
                 "solution makes");
 }
 
+static bool has_polls_left(void *polls, const struct solution *so_far) {
+    (void)so_far;
+    return --*(int *)polls > 0;
+}
+
+// A listing goes in order of rows, and so could take years to learn that a marked board has no
+// placement. The solver gets a moment to prove that first.
+static bool list_marked(struct listing *listing, const struct search *search) {
+    int polls = POLLS_OF_SOLVER;
+    const struct problem *const problem = &listing->problem;
+    const struct solving task = {.board = problem,
+                                 .marks = listing->options->marks,
+                                 .only_complete = problem->pieces == problem->n,
+                                 .seed = -1,
+                                 .keep_going = has_polls_left,
+                                 .context = &polls};
+    struct solution best;
+    return solve(&task, &best, listing->error) &&
+           (best.most_possible < problem->pieces || list_looking_ahead(search) ||
+            FAIL_MEMORY(listing->error));
+}
+
+static void list_all(struct listing *listing) {
+    work_out_rules(&listing->problem, &listing->rules);
+    const struct search search = {
+        .rules = &listing->rules, .visit = take, .keep_going = still_wanted, .context = listing};
+    if (!has_marked_squares(&listing->problem))
+        search_placements(&search);
+    else if (!list_marked(listing, &search))
+        listing->failed = true;
+}
+
+// A script is told nothing, unless it may have meant queens.
+static void say_there_is_none(const struct cli *cli, const struct problem *problem) {
+    const bool superqueens = same_piece(problem->piece, SUPERQUEEN);
+    if (superqueens || reaches_terminal(&cli->launcher, STDOUT_FILENO))
+        say("there is no such placement of %s%s", describe_problem(problem).text,
+            superqueens ? "; for ordinary queens, use --piece queen" : "");
+}
+
 bool list_command(struct cli *cli, struct error *error) {
     const struct options *const options = &cli->options;
     int n;
@@ -131,27 +174,23 @@ bool list_command(struct cli *cli, struct error *error) {
                                             : FORMAT_PAIRS;
     listing->abreast = choose_abreast(cli, n);
     listing->sheet.out = stdout;
+    listing->sheet.marks = options->marks;
     APPEND(listing->sheet.title.text, "Placements of %s", describe_problem(&problem).text);
     listing->problem = problem;
     listing->error = error;
-    work_out_rules(&problem, &listing->rules);
     if (options->limit > 0 && options->engaged <= n)
-        search_placements(&(struct search){.rules = &listing->rules,
-                                           .visit = take,
-                                           .keep_going = still_wanted,
-                                           .context = listing});
+        list_all(listing);
     if (listing->waiting)
         print_waiting(listing);
     const bool printed =
         !listing->failed && (listing->format != FORMAT_SVG || sheet_finish(&listing->sheet, error));
-    const bool none = listing->listed == 0;
+    const bool none = listing->listed == 0 && !listing->cut_short;
     free(listing);
     if (!printed || !flush_stream(error))
         return false;
     if (stop_signal())
         return FAIL(error, EXIT_UNFINISHED, "stopped by %s", stop_signal_name(stop_signal()));
-    if (none && options->limit > 0 && !options->quiet &&
-        reaches_terminal(&cli->launcher, STDOUT_FILENO))
-        say("there is no such placement of %s", describe_problem(&problem).text);
+    if (none && options->limit > 0 && !options->quiet)
+        say_there_is_none(cli, &problem);
     return true;
 }

@@ -2,59 +2,27 @@
 // takes the case that weighs it, and blocks a share of the other squares. So the case is never
 // empty, and its halves still have all their rows and diagonals.
 #include "base/subsets.h"
+#include "formation/solve/exact.h"
 #include "method/halves/halves.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-// By row, the squares that are still open. A row with a queen has only that one.
-struct open_squares {
-    uint32_t rows[HALVES_MAX_N];
-};
-
-static void place_queen(const struct problem *problem, struct open_squares *open, int row,
-                        int column) {
-    const struct piece piece = problem->piece;
-    const uint32_t queen = bit_at(column);
-    for (int other = 0; other < problem->n; other++) {
-        const int apart = abs(other - row);
-        const int leap = apart == piece.near ? piece.far : apart == piece.far ? piece.near : 0;
-        open->rows[other] &= ~(queen | both_sides(queen, apart) | both_sides(queen, leap));
-    }
-    open->rows[row] = queen;
+// Any solution of the empty board. False if there is none, or memory is short.
+static bool find_solution(const struct problem *problem, struct placement *solution) {
+    struct open_board *const board = open_board_create(problem, NULL);
+    struct exact *const search = board ? exact_create(board, 0) : NULL;
+    const bool found = search && exact_search(search, problem->n, UINT64_MAX) == FITS;
+    *solution = empty_placement(problem->n);
+    if (found)
+        exact_formation(search, solution->column);
+    exact_destroy(search);
+    open_board_destroy(board);
+    return found;
 }
 
-// Fills the given rows, always the one with the fewest open squares first.
-static bool complete(const struct problem *problem, struct open_squares *open, uint32_t rows) {
-    if (!rows)
-        return true;
-    int row = lowest_index(rows);
-    for (uint32_t rest = rows; rest; rest &= rest - 1)
-        if (bit_count(open->rows[lowest_index(rest)]) < bit_count(open->rows[row]))
-            row = lowest_index(rest);
-    const int start = (int)(scramble(rows) % (uint64_t)problem->n);
-    for (int i = 0; i < problem->n; i++) {
-        const int column = (start + i) % problem->n;
-        if (!has_bit(open->rows[row], column))
-            continue;
-        struct open_squares next = *open;
-        place_queen(problem, &next, row, column);
-        if (complete(problem, &next, rows ^ bit_at(row))) {
-            *open = next;
-            return true;
-        }
-    }
-    return false;
-}
-
-// Blocks all but the squares of one of the solution's eight images.
-static void open_image(struct problem *problem, const struct open_squares *solution, int symmetry) {
-    const int n = problem->n;
-    for (int row = 0; row < n; row++) {
-        const int column = lowest_index(solution->rows[row]);
-        const int a = symmetry & 1 ? n - 1 - row : row, b = symmetry & 2 ? n - 1 - column : column;
-        problem->blocked[symmetry & 4 ? b : a] = low_bits(n) ^ bit_at(symmetry & 4 ? a : b);
-    }
+static void block_all_but(struct problem *problem, const struct placement *solution) {
+    for (int row = 0; row < problem->n; row++)
+        problem->blocked[row] = low_bits(problem->n) ^ bit_at(solution->column[row]);
 }
 
 // Finds the case of the only placement that is open. False if it weighs nothing.
@@ -93,15 +61,17 @@ static void open_more(struct problem *problem) {
 }
 
 uint64_t halves_rehearsal(struct problem *problem, struct scheme scheme) {
-    enum { IMAGES = 8 };
-    struct open_squares solution;
-    for (int row = 0; row < HALVES_MAX_N; row++)
-        solution.rows[row] = low_bits(problem->n);
+    struct placement solution;
     uint64_t index = 0;
-    if (!complete(problem, &solution, low_bits(problem->n)))
-        return index; // only tiny boards have no solution
-    for (int symmetry = 0; symmetry < IMAGES; symmetry++) {
-        open_image(problem, &solution, symmetry);
+    if (!find_solution(problem, &solution)) {
+        // The board is tiny, or memory so short that the counters will report it.
+        for (int row = 0; row < problem->n; row++)
+            problem->blocked[row] = low_bits(problem->n);
+        return index;
+    }
+    for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++) {
+        const struct placement image = image_of(&solution, symmetry);
+        block_all_but(problem, &image);
         if (find_case(problem, scheme, &index))
             break;
     }

@@ -1,4 +1,4 @@
-#include "formation/swaps.h"
+#include "formation/solve/swaps.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -11,19 +11,20 @@ struct swapper {
     uint64_t draws;
     int *column;
     int on_diagonal[2 * LARGEST_BOARD], on_antidiagonal[2 * LARGEST_BOARD];
-    int attacks; // pairs
+    int attacks; // the pairs of pieces that attack each other
 };
 
 static int draw(struct swapper *swapper, int limit) {
     return (int)(scramble(++swapper->draws) % (uint64_t)limit);
 }
 
+// Whether the row has a piece so many columns from this one.
 static bool stands_at(const struct swapper *swapper, int row, int column, int apart) {
     return row >= 0 && row < swapper->n && swapper->column[row] != NO_PIECE &&
            abs(swapper->column[row] - column) == apart;
 }
 
-// Of a square in an empty row.
+// The pieces that attack a square of an empty row. No two pieces ever share a column.
 static int attackers(const struct swapper *swapper, int row, int column) {
     const int near = swapper->piece.near, far = swapper->piece.far;
     return swapper->on_diagonal[swapper->n + row - column] +

@@ -1,15 +1,16 @@
-#include "formation/tabu.h"
+#include "formation/solve/tabu.h"
 
 #include "base/bits.h"
 
 #include <assert.h>
 #include <string.h>
 
+// A bar lasts 2 to 9 moves. Every so many moves, one lifts two pieces, to shake the formation up.
 enum { SHORTEST_BAR = 2, BAR_SPREAD = 8, MOVES_PER_KICK = 400 };
 
 #define FOR_EVER UINT64_MAX
 
-void tabu_start(struct tabu *tabu, const struct open_board *board, uint64_t seed) {
+void tabu_start(struct tabu *tabu, const struct small_board *board, uint64_t seed) {
     const int n = board->n;
     memset(tabu, 0, sizeof *tabu);
     tabu->n = n;
