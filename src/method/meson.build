@@ -1,4 +1,4 @@
-sources += files('ability.c', 'registry.c', 'scatter.c')
+sources += files('ability.c', 'marked.c', 'registry.c', 'scatter.c')
 
 # Each method's folder adds to `sources`, and to `hot_loops` what is built once for each kernel.
 hot_loops = []

@@ -16,12 +16,16 @@ struct scheme {
     const struct method *method;
     int version; // from 1; any change to what a case or a unit holds makes a new one
     enum variant variant;
+    // Whether the job's board has a given or blocked square, so that its symmetries save no work.
+    // It follows from the job's problem, and is not written in checkpoints.
+    bool marked;
 };
 
 struct counter_setup {
-    // These two must outlive the counter. Every counter leaves out blocked squares, even if its
-    // method has no ability for marked boards. It then keeps the empty board's cases and weights,
-    // so the sum means nothing, but a check can thin a case of a large board until it is quick.
+    // These two must outlive the counter. Every counter leaves out blocked squares, so a check can
+    // thin a case of a large board until it is quick. A method whose cases are thinned takes them
+    // and their weights from `scheme.marked`, and not from this problem's squares. The thinned
+    // cases of an empty board keep their weights, so their sum means nothing.
     const struct problem *problem;
     const atomic_bool *cancel;
     struct scheme scheme;
@@ -72,7 +76,8 @@ struct method {
     // Makes up a quick test of the code that a large job will run. It is given a copy of the job's
     // problem, which it may change, by blocking squares or into another problem altogether. It
     // returns a case of the changed problem that is not empty, and takes the two counters under
-    // half a second together. NULL if the known answers reach all of the method's code.
+    // half a second together. The case is counted by the job's own scheme, so `marked` does not
+    // change. NULL if the known answers reach all of the method's code.
     uint64_t (*rehearsal)(struct problem *problem, struct scheme scheme);
     const struct counter *tuned;
     // Scalar, and shares no counting code with the tuned counter.
@@ -91,7 +96,7 @@ static inline bool can_answer(const struct method *method, const struct problem 
 static inline struct scheme current_scheme(const struct method *method,
                                            const struct problem *problem, enum variant variant) {
     const int version = method->newest_version ? method->newest_version(problem, variant) : 1;
-    return (struct scheme){method, version, variant};
+    return (struct scheme){method, version, variant, has_marked_squares(problem)};
 }
 
 // A number of unit bits, brought within what plans allow. Released plans depend on it.

@@ -1,6 +1,7 @@
 #include "plan/plan.h"
 
 #include "base/clock.h"
+#include "method/marked.h"
 #include "method/registry.h"
 
 #include <assert.h>
@@ -12,6 +13,7 @@ struct plan make_plan(const struct problem *problem, struct scheme scheme) {
     assert(can_answer(method, problem) && scheme.variant <= method->last_variant);
     assert(scheme.version >= 1 &&
            scheme.version <= current_scheme(method, problem, scheme.variant).version);
+    scheme.marked = has_marked_squares(problem);
     const struct plan_size size = method->size(problem, scheme);
     assert(size.cases >= 1 && size.unit_bits < 31 && size.divisor >= 1);
     const uint32_t wanted = bit_at(size.unit_bits);
@@ -21,7 +23,8 @@ struct plan make_plan(const struct problem *problem, struct scheme scheme) {
                               .places = size.cases,
                               .units = size.cases < wanted ? (uint32_t)size.cases : wanted,
                               .width = tally_width(problem->question, problem->n),
-                              .divisor = size.divisor};
+                              .divisor = size.divisor,
+                              .closed_line = has_closed_line(problem)};
     assert(plan.width <= MAX_TALLY);
     return plan;
 }
@@ -123,7 +126,8 @@ bool count_unit(const struct plan *plan, const struct counter *counter, void *st
     assert(record->unit < plan->units);
     const double start = thread_cpu_seconds();
     memset(record->tally, 0, (size_t)plan->width * sizeof *record->tally);
-    for (uint64_t place = record->unit; place < plan->places && !atomic_load(cancel);
+    const uint64_t places = plan->closed_line ? 0 : plan->places;
+    for (uint64_t place = record->unit; place < places && !atomic_load(cancel);
          place += plan->units)
         if (!counter->add_case(state, shuffled_case(plan, place), record->tally))
             return false;

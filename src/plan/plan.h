@@ -16,6 +16,7 @@ struct plan {
     uint32_t units;
     int width;        // the number of entries in a tally
     unsigned divisor; // the result is the sum of the tallies over this
+    bool closed_line; // some row or column has no square, so every tally is 0 without a search
 };
 
 // For people: "the halves method", "the halves method's second plan".
@@ -49,7 +50,8 @@ struct record {
     u128 tally[MAX_TALLY];
 };
 
-// The method must be able to answer the problem, in this version and variant.
+// The method must be able to answer the problem, in this version and variant. The scheme's
+// `marked` is taken from the problem.
 struct plan make_plan(const struct problem *problem, struct scheme scheme);
 
 // Whether they have the same units.

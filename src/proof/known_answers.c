@@ -45,7 +45,8 @@ static bool check_whole_count(const struct problem *problem, const struct plan *
 // The scheme, in the nearest version that exists for another problem.
 static struct scheme scheme_within(struct scheme scheme, const struct problem *problem) {
     const struct scheme newest = current_scheme(scheme.method, problem, scheme.variant);
-    return newest.version < scheme.version ? newest : scheme;
+    scheme.version = newest.version < scheme.version ? newest.version : scheme.version;
+    return scheme;
 }
 
 // Counts a case on a counter of its own.
@@ -139,13 +140,15 @@ static bool check_marked(const struct problem *problem, struct scheme scheme,
     const struct problem whole = resized(problem, sizes.whole);
     struct problem holds = whole, avoids = whole, larger = resized(problem, sizes.cases);
     holds.given[1] = avoids.blocked[1] = larger.blocked[1] = bit_at_64(3);
-    const struct plan both[] = {make_plan(&holds, scheme), make_plan(&avoids, scheme)};
-    const struct plan larger_plan = make_plan(&larger, scheme);
+    const struct plan both[] = {make_plan(&holds, scheme_within(scheme, &holds)),
+                                make_plan(&avoids, scheme_within(scheme, &avoids))};
+    const struct plan larger_plan = make_plan(&larger, scheme_within(scheme, &larger));
     return check_whole_count(&whole, both, 2, kernel, error) &&
            check_cases(&larger_plan, kernel, error);
 }
 
-// Empty boards are checked, and marked ones too if only they have the scheme's version.
+// Empty boards are checked, and marked ones too if the scheme is for them, or only they have its
+// version.
 static bool check_like(const struct problem *problem, struct scheme scheme, bool thorough,
                        const struct kernel *kernel, struct error *error) {
     const struct known_answers sizes = scheme.method->known_answers(problem, thorough);
@@ -155,7 +158,7 @@ static bool check_like(const struct problem *problem, struct scheme scheme, bool
     const struct plan larger_plan = make_plan(&larger, scheme_within(scheme, &larger));
     return check_whole_count(&whole, &whole_plan, 1, kernel, error) &&
            check_cases(&larger_plan, kernel, error) &&
-           (whole_plan.scheme.version == scheme.version ||
+           ((!scheme.marked && whole_plan.scheme.version == scheme.version) ||
             check_marked(problem, scheme, kernel, error));
 }
 
@@ -173,8 +176,7 @@ static bool check_every_scheme(const struct method *method, const struct problem
         struct scheme scheme = current_scheme(method, problem, variant);
         const struct scheme with_marks =
             can_answer(method, &marked) ? current_scheme(method, &marked, variant) : scheme;
-        if (with_marks.version > scheme.version &&
-            !check_marked(problem, with_marks, kernel, error))
+        if (with_marks.marked && !check_marked(problem, with_marks, kernel, error))
             return false;
         for (; scheme.version >= 1; scheme.version--)
             if (!check_like(problem, scheme, true, kernel, error))

@@ -217,7 +217,8 @@ void assert_pinned_tally(const struct method *method, struct pinned_tally pinned
     ck_assert(decode_problem(pinned.problem, &problem));
     const u128 expected[MAX_TALLY] = {pinned.tally};
     assert_kernels((struct counter_setup){.problem = &problem,
-                                          .scheme = {method, pinned.version, pinned.variant}},
+                                          .scheme = {method, pinned.version, pinned.variant,
+                                                     has_marked_squares(&problem)}},
                    pinned.index, expected);
 }
 

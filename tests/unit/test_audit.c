@@ -34,7 +34,7 @@ static void start_run(struct scene *scene, const char *hosts, double share) {
 static void begin(struct scene *scene, const char *hosts, double share) {
     const struct problem problem = usual_problem(12, SUPERQUEEN);
     const struct plan plan =
-        make_plan(&problem, (struct scheme){method_named("halves"), 1, VARIANT_FIRST});
+        make_plan(&problem, (struct scheme){method_named("halves"), 1, VARIANT_FIRST, false});
     *scene = (struct scene){0};
     ck_assert(ledger_create(&scene->ledger, &plan, &scene->error));
     start_run(scene, hosts, share);

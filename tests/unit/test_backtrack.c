@@ -5,11 +5,11 @@
 
 #include <string.h>
 
-#define FIRST ((struct scheme){&backtrack_method, 1, VARIANT_FIRST})
+#define FIRST ((struct scheme){&backtrack_method, 1, VARIANT_FIRST, false})
 
-#define SECOND ((struct scheme){&backtrack_method, 1, VARIANT_SECOND})
+#define SECOND ((struct scheme){&backtrack_method, 1, VARIANT_SECOND, false})
 
-#define REGROUPED ((struct scheme){&backtrack_method, 2, VARIANT_SECOND})
+#define REGROUPED ((struct scheme){&backtrack_method, 2, VARIANT_SECOND, false})
 
 static struct piece random_piece(struct random *random) {
     const int far = 1 + random_below(random, LONGEST_LEAP);

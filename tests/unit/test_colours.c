@@ -3,7 +3,7 @@
 #include "method/colours/loops/loops.h"
 #include "oracle.h"
 
-#define PLAN(which) ((struct scheme){&colours_method, 1, (enum variant)(which)})
+#define PLAN(which) ((struct scheme){&colours_method, 1, (enum variant)(which), false})
 #define FIRST PLAN(VARIANT_FIRST)
 
 // Of the even rows (or columns), those whose queen is in an even column (or row); or the same of

@@ -25,7 +25,7 @@ static struct problem problem_on(enum board board, int n, struct piece piece) {
 }
 
 static struct scheme scheme_of(int variant) {
-    return (struct scheme){&cover_method, 1, variant % 2 ? VARIANT_SECOND : VARIANT_FIRST};
+    return (struct scheme){&cover_method, 1, variant % 2 ? VARIANT_SECOND : VARIANT_FIRST, false};
 }
 
 static unsigned weigh_one(const struct placement *solution) { return solution != NULL; }

@@ -32,7 +32,8 @@ struct survey {
     } while (0)
 
 static void begin_survey(struct survey *survey, enum variant variant, int version) {
-    survey->cases = new_cases(&survey->problem, (struct scheme){&cover_method, version, variant});
+    survey->cases =
+        new_cases(&survey->problem, (struct scheme){&cover_method, version, variant, false});
     ck_assert_ptr_nonnull(survey->cases);
 }
 

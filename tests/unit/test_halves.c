@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FIRST ((struct scheme){&halves_method, 1, VARIANT_FIRST})
-#define SECOND ((struct scheme){&halves_method, 1, VARIANT_SECOND})
+#define FIRST ((struct scheme){&halves_method, 1, VARIANT_FIRST, false})
+#define SECOND ((struct scheme){&halves_method, 1, VARIANT_SECOND, false})
 
 enum { LEFT = BOTTOM + 1, RIGHT }; // with TOP and BOTTOM, the four arms
 

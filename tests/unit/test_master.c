@@ -110,7 +110,7 @@ static void on_end(void *cluster) { ((struct cluster *)cluster)->ends++; }
 // Runs a job in which the last rank behaves as it is told, and the others count.
 static bool run(struct cluster *cluster, int ranks, enum conduct conduct, double audited) {
     *cluster = (struct cluster){.plan = {.problem = usual_problem(8, QUEEN),
-                                         .scheme = {&made_up, 1, VARIANT_FIRST},
+                                         .scheme = {&made_up, 1, VARIANT_FIRST, false},
                                          .cases = UNITS,
                                          .places = UNITS,
                                          .units = UNITS,

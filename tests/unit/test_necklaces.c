@@ -4,7 +4,7 @@
 #include "oracle.h"
 #include "problem/published.h"
 
-#define PLAN(which) ((struct scheme){&necklaces_method, 1, (enum variant)(which)})
+#define PLAN(which) ((struct scheme){&necklaces_method, 1, (enum variant)(which), false})
 
 // The rules of docs/methods/necklaces.md, written out bead by bead.
 

@@ -80,7 +80,7 @@ START_TEST(only_plans_that_repeated_have_a_caveat_and_a_new_version) {
     ck_assert(decode_problem(surveyed[_i].problem, &problem));
     const bool repeated = surveyed[_i].repeated;
     const struct plan first = make_plan(&problem, current_scheme(method, &problem, VARIANT_FIRST));
-    const struct plan old = make_plan(&problem, (struct scheme){method, 1, VARIANT_SECOND});
+    const struct plan old = make_plan(&problem, (struct scheme){method, 1, VARIANT_SECOND, false});
     const struct plan new = make_plan(&problem, current_scheme(method, &problem, VARIANT_SECOND));
     ck_assert_int_eq(repeats_first_plan(&problem, old.scheme), repeated);
     ck_assert(!repeats_first_plan(&problem, new.scheme));
