@@ -3,6 +3,9 @@
 
 jobs=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")" && pwd)
 
+# `classes` keeps its symmetric search in a checkpoint with one of these added to the name.
+search_suffixes=(-symmetric -quarter-turn -shifts)
+
 refuse() {
     printf '%s\n' "$*" >&2
     exit 2
@@ -112,7 +115,7 @@ supervise() {
 withdraw_results() {
     local result suffix own=${1%.ckpt.gz}
     for result in "$own.result" "$(dirname -- "$1")"/sqmpi-*.result sqmpi-*.result; do
-        for suffix in '' -symmetric; do
+        for suffix in '' "${search_suffixes[@]}"; do
             [[ -e $result && $("$sqmpi" status --show plans_agree -- "$own$suffix${1#"$own"}" \
                 "${result%.result}$suffix.ckpt.gz" 2>/dev/null) == false ]] || continue
             echo "The plans differ, so $result is renamed to $result.withdrawn." >&2

@@ -22,7 +22,9 @@ merge_into() {
 
 merge_into "$checkpoint" "$stem"-shards/*[0-9].ckpt.gz || exit
 # Only `classes` has a second set of checkpoints.
-merge_into "$stem-symmetric${checkpoint#"$stem"}" "$stem"-shards/*-symmetric.ckpt.gz || exit
+for suffix in "${search_suffixes[@]}"; do
+    merge_into "$stem$suffix${checkpoint#"$stem"}" "$stem"-shards/*"$suffix.ckpt.gz" || exit
+done
 
 # As one shard of one, a bare `verify` means every unit, as it did to the shards.
 set -- -o "$stem.result" --shard 0/1 --checkpoint "$checkpoint" "${arguments[@]}"

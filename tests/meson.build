@@ -81,6 +81,7 @@ counting = [
   'record_run',
   'referee',
   'released',
+  'turns',
   'watching',
 ]
 foreach file : test_files

@@ -64,7 +64,7 @@ static bool find_figure(const struct description *wanted, struct caller *caller,
     const bool whole = needs_total(wanted->figure);
     u128 figures[FIGURE_KINDS];
     caller->warming_up = whole;
-    if (!run(wanted, &symmetric_question, caller, &symmetric, error))
+    if (!run(wanted, search_for(wanted->figure, wanted->problem.board), caller, &symmetric, error))
         return false;
     caller->warming_up = false;
     if ((whole && !run(wanted, &count_question, caller, &total, error)) ||

@@ -9,9 +9,11 @@ static const struct command commands[COMMAND_TOTAL] = {
                        "mpirun -np 256 sqmpi -n 24\n"
                        "sqmpi -n 24 --shard 3/100 --max-time 8h\n",
                        count_command},
-    [COMMAND_CLASSES] = {"classes", "-n N",
-                         "Count the classes under the square's eight symmetries.",
-                         "sqmpi classes -n 8 --piece queen\n", classes_command},
+    [COMMAND_CLASSES] = {"classes", "-n N", "Count the classes under the board's symmetries.",
+                         "sqmpi classes -n 8 --piece queen\n"
+                         "sqmpi classes -n 13 --piece queen --board torus\n"
+                         "sqmpi classes -n 1..37 --by orbits-of-2\n",
+                         classes_command},
     [COMMAND_CONFLICTS] =
         {"conflicts", "-n N",
          "Count the solutions by their conflicts once the board is wrapped into a torus.",
@@ -41,11 +43,12 @@ static const struct command commands[COMMAND_TOTAL] = {
                          "sqmpi attacks -n 7 4,4\n"
                          "sqmpi attacks -n 13 g7 --piece queen+zebra --format svg >zebra.svg\n",
                          attacks_command},
-    [COMMAND_ESTIMATE] = {"estimate", "[conflicts] -n N",
+    [COMMAND_ESTIMATE] = {"estimate", "[classes|conflicts] -n N",
                           "Forecast a run's cost and its count, from a timed sample of about 10 s.",
                           "sqmpi estimate -n 24 --cores 256\n"
                           "sqmpi estimate -n 27 --max-time 10m\n"
-                          "sqmpi estimate conflicts -n 22\n",
+                          "sqmpi estimate conflicts -n 22\n"
+                          "sqmpi estimate classes -n 32 --by half-turn\n",
                           estimate_command},
     [COMMAND_STATUS] =
         {"status", "FILE...",

@@ -1,6 +1,7 @@
 #include "cli/counting.h"
 
 #include "cli/statistics.h"
+#include "method/registry.h"
 #include "run/signals.h"
 
 #include <inttypes.h>
@@ -54,6 +55,12 @@ bool choose_method(const struct options *options, const struct problem *problem,
     if (*method && problem->n < (*method)->smallest_n)
         *method = NULL;
     return true;
+}
+
+struct scheme scheme_for_new_count(const struct options *options, const struct problem *problem) {
+    const bool able = options->method && can_answer(options->method, problem);
+    return current_scheme(able ? options->method : fastest_method(problem), problem,
+                          options->double_check ? VARIANT_SECOND : VARIANT_FIRST);
 }
 
 void tell_how_to_resume(const struct cli *cli, const struct run_outcome *outcome) {
@@ -144,6 +151,8 @@ bool count_problem(struct cli *cli, const struct problem *problem, struct counte
     request.problem = *problem;
     request.variant = options->double_check ? VARIANT_SECOND : VARIANT_FIRST;
     request.inherited = scheme_of_other_shards(options, problem, name.text);
+    if (!request.inherited.method && problem->question->symmetric)
+        request.inherited = scheme_for_new_count(options, problem);
     request.audit = options->audit >= 0 ? options->audit : cli->link->ranks > 1 ? USUAL_AUDIT : 0;
     request.checkpoint = options->no_checkpoint ? NULL : name.text;
     request.checkpoint_optional = !options->checkpoint && !is_partial(options);

@@ -21,6 +21,10 @@ bool check_counting_options(const struct cli *cli, struct range range,
 bool choose_method(const struct options *options, const struct problem *problem,
                    const struct method **method, struct error *error);
 
+// The scheme that a new count takes: by --method if that can answer the problem, and else by the
+// fastest. `classes` makes two counts, and its --method may suit only one of them.
+struct scheme scheme_for_new_count(const struct options *options, const struct problem *problem);
+
 // When --max-time runs out, by wall_seconds().
 double deadline(const struct cli *cli);
 

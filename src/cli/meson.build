@@ -1,4 +1,5 @@
 cli_sources = files(
+  'class_counts.c',
   'commands.c',
   'commands/attacks.c',
   'commands/check.c',

@@ -10,15 +10,22 @@
 #include <string.h>
 #include <unistd.h>
 
-#define SYMMETRIC "-symmetric"
 #define SHARD "-shard-"
+
+// A symmetric search keeps its checkpoint beside the count's own, with this added to the name.
+static struct short_text suffix_for(const struct question *question) {
+    struct short_text suffix = {0};
+    if (question->symmetric)
+        APPEND(suffix.text, "-%s", question->name);
+    return suffix;
+}
 
 struct path checkpoint_name(const struct options *options, const struct problem *problem) {
     struct path name = {0};
     if (options->no_checkpoint)
         return name;
     if (options->checkpoint)
-        return name_with_suffix(options->checkpoint, problem->question->symmetric ? SYMMETRIC : "");
+        return name_with_suffix(options->checkpoint, suffix_for(problem->question).text);
     APPEND(name.text, "sqmpi-%s", problem_stem(problem).text);
     if (options->method && !problem->question->symmetric)
         APPEND(name.text, "-%s", options->method->name);
@@ -33,7 +40,8 @@ struct path checkpoint_name(const struct options *options, const struct problem 
 
 // Whether a word between hyphens is one that sqmpi puts in a name after the board and the piece.
 static bool is_added_word(const char *word) {
-    static const char *const words[] = {"double", "check", "shard", "of", "rescued"};
+    static const char *const words[] = {"double",  "check",   "shard", "of",
+                                        "rescued", "quarter", "turn"};
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
         if (strcmp(word, words[i]) == 0)
             return true;
@@ -84,10 +92,10 @@ static struct scheme scheme_of_merged_file(const char *folder, const struct opti
     struct path stem = stem_of_shard_folder(folder);
     if (!stem.text[0])
         return (struct scheme){0};
-    const char *const suffix = problem->question->symmetric ? SYMMETRIC : "";
+    const struct short_text suffix = suffix_for(problem->question);
     const struct scheme scheme =
-        scheme_in(name_with_suffix(stem.text, suffix).text, options, problem);
-    return scheme.method || !APPEND(stem.text, "%s%s", suffix, CHECKPOINT_ENDING)
+        scheme_in(name_with_suffix(stem.text, suffix.text).text, options, problem);
+    return scheme.method || !APPEND(stem.text, "%s%s", suffix.text, CHECKPOINT_ENDING)
                ? scheme
                : scheme_in(stem.text, options, problem);
 }
@@ -110,7 +118,10 @@ struct scheme scheme_of_other_shards(const struct options *options, const struct
 
 static bool is_checkpoint(const char *name, const void *unused) {
     (void)unused;
-    return ends_with(name, CHECKPOINT_ENDING) && !strstr(name, SYMMETRIC);
+    return ends_with(name, CHECKPOINT_ENDING) &&
+           !strstr(name, suffix_for(&symmetric_question).text) &&
+           !strstr(name, suffix_for(&quarter_turn_question).text) &&
+           !strstr(name, suffix_for(&shifts_question).text);
 }
 
 bool list_checkpoints(const char *const *operands, struct file_list *list, struct error *error) {

@@ -219,8 +219,8 @@ static const struct option table[] = {
      "form that check reads. They are among the N or K pieces."},
     {"blocked", 0, VALUE_TEXT, "SQUARES", MARKED, set_blocked,
      "Squares that no piece may take, written the same way. Attacks pass over them."},
-    {"by", 0, VALUE_CHOICE, TRIANGLES "|" FIGURES, FOR(CLASSES) | FOR(CONFLICTS) | FOR(MERGE),
-     set_by,
+    {"by", 0, VALUE_CHOICE, TRIANGLES "|" FIGURES,
+     FOR(CLASSES) | FOR(CONFLICTS) | FOR(MERGE) | FOR(ESTIMATE), set_by,
      "For conflicts, which triangle: OEIS A181499 to A181502; the default is engaged. For classes, "
      "print that number alone."},
     {"format", 0, VALUE_CHOICE, "columns|pairs|board|svg", FOR(LIST), set_format,

@@ -19,7 +19,8 @@ void describe_plan_in_json(const struct plan *plan, struct json *json) {
         json_squares(json, "given", problem->given);
         json_squares(json, "blocked", problem->blocked);
     }
-    json_text(json, "question", problem->question->name);
+    json_text(json, "question",
+              problem->question->symmetric ? symmetric_question.name : problem->question->name);
     json_text(json, "method", plan->scheme.method->name);
     json_flag(json, "double_check", plan->scheme.variant == VARIANT_SECOND);
     json_integer(json, "units_total", plan->units);
@@ -38,7 +39,7 @@ void describe_answer_in_json(const struct result *result, struct json *json) {
     if (wants_conflicts(problem))
         describe_rows_in_json(result, json);
     if (problem->question->symmetric)
-        json_count(json, "quarter_turn", result->answer[1]);
+        json_count(json, "quarter_turn", result->answer[quarter_turn_entry(problem->question)]);
 }
 
 void describe_in_json(const struct result *result, struct json *json) {
@@ -90,6 +91,8 @@ bool print_result(struct cli *cli, const struct result *result, bool in_range,
         return true;
     if (wants_conflicts(&result->plan.problem))
         return print_row(cli, result, error);
+    if (result->plan.problem.question == &quarter_turn_question)
+        return emit(cli, error, "quarter-turn %s\n", decimal(result->count).digits);
     if (result->plan.problem.question->symmetric)
         return emit(cli, error, "half-turn %s\nquarter-turn %s\n",
                     decimal(result->answer[0]).digits, decimal(result->answer[1]).digits);

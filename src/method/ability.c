@@ -12,10 +12,12 @@ static unsigned piece_trait(struct piece piece) {
 }
 
 static unsigned traits_of(const struct problem *problem) {
-    const unsigned question = problem->question == &count_question       ? ASKS_COUNT
-                              : problem->question == &symmetric_question ? ASKS_SYMMETRIC
-                              : problem->question == &conflicts_question ? ASKS_CONFLICTS
-                                                                         : UNKNOWN_TRAIT;
+    const unsigned question = problem->question == &count_question          ? ASKS_COUNT
+                              : problem->question == &symmetric_question    ? ASKS_SYMMETRIC
+                              : problem->question == &conflicts_question    ? ASKS_CONFLICTS
+                              : problem->question == &quarter_turn_question ? ASKS_QUARTER_TURN
+                              : problem->question == &shifts_question       ? ASKS_SHIFTS
+                                                                            : UNKNOWN_TRAIT;
     const unsigned board = problem->board == BOARD_FLAT    ? ON_FLAT_BOARD
                            : problem->board == BOARD_TORUS ? ON_TORUS
                                                            : UNKNOWN_TRAIT;
@@ -24,8 +26,8 @@ static unsigned traits_of(const struct problem *problem) {
            (has_marked_squares(problem) ? MARKED : UNMARKED) | (problem->n % 2 ? ODD_N : EVEN_N);
 }
 
-int largest_n_of(const struct ability *abilities, const struct problem *problem, unsigned traits) {
-    const unsigned needed = traits_of(problem) & ~traits;
+int largest_n_of(const struct ability *abilities, const struct problem *problem, unsigned waived) {
+    const unsigned needed = traits_of(problem) & ~waived;
     int largest = 0;
     for (; abilities->traits; abilities++)
         if (!(needed & ~abilities->traits) && abilities->largest_n > largest)
@@ -34,7 +36,7 @@ int largest_n_of(const struct ability *abilities, const struct problem *problem,
 }
 
 static const char *explain_lack(unsigned lacking, unsigned had) {
-    if (lacking & ASKS_SYMMETRIC)
+    if (lacking & (ASKS_SYMMETRIC | ASKS_QUARTER_TURN | ASKS_SHIFTS))
         return "it does not search for symmetric placements";
     if (lacking & ASKS_CONFLICTS)
         return "it only gives plain counts";

@@ -4,10 +4,11 @@
 
 #include "problem/problem.h"
 
-// A problem has exactly one trait from each line.
+// A problem has exactly one trait from each group.
 // clang-format off
 enum trait {
     ASKS_COUNT = 1 << 0, ASKS_SYMMETRIC = 1 << 1, ASKS_CONFLICTS = 1 << 2,
+        ASKS_QUARTER_TURN = 1 << 20, ASKS_SHIFTS = 1 << 21,
     ON_FLAT_BOARD = 1 << 3, ON_TORUS = 1 << 4,
     WITH_N_PIECES = 1 << 5, WITH_K_PIECES = 1 << 6, // K is any number but N
     UNMARKED = 1 << 7, MARKED = 1 << 8,             // some square is given or blocked
@@ -31,8 +32,10 @@ struct ability {
     int largest_n;
 };
 
-// The largest board on which some ability covers the problem, or 0. `traits` are taken as covered.
-int largest_n_of(const struct ability *abilities, const struct problem *problem, unsigned traits);
+// The largest board on which some ability covers the problem, or 0. The size of the
+// problem's own board does not matter, except that it is even or odd. Those of its traits that are
+// in `waived` are left out of account.
+int largest_n_of(const struct ability *abilities, const struct problem *problem, unsigned waived);
 
 // For a problem that no ability covers: what the nearest one lacks, like "it takes no riders".
 struct short_text explain_inability(const struct ability *abilities, const struct problem *problem);

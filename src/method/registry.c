@@ -8,6 +8,7 @@
     DO(colours)                                                                                    \
     DO(necklaces)                                                                                  \
     DO(cover)                                                                                      \
+    DO(turns)                                                                                      \
     DO(backtrack)
 
 #define DECLARE(name) extern const struct method name##_method;

@@ -89,6 +89,11 @@ static const struct sequence {
      FIGURE_TOTAL,
      "1 0 0 0 10 0 28 0 0 0 88 0 4524 0 0 0 140692 0 820496 0 0 0 128850048 0 1957725000 0 0 0 "
      "605917055356 0 13404947681712"},
+    {"A053994",
+     {0, 0, false},
+     BOARD_TORUS,
+     FIGURE_FUNDAMENTAL,
+     "1 0 0 0 1 0 1 0 0 0 2 0 11 0 0 0 97 0 354 0 0 0 31381 0 395551 0 0 0 90120677"},
     {"A102388",
      {1, 2, true},
      BOARD_FLAT,
@@ -250,8 +255,10 @@ struct published published_figure(const struct problem *problem, enum figure fig
 }
 
 struct published published_count(const struct problem *problem) {
-    return published_figure(problem,
-                            problem->question->symmetric ? FIGURE_HALF_TURN : FIGURE_TOTAL);
+    const struct question *const question = problem->question;
+    return published_figure(problem, !question->symmetric          ? FIGURE_TOTAL
+                                     : counts_half_turns(question) ? FIGURE_HALF_TURN
+                                                                   : FIGURE_QUARTER_TURN);
 }
 
 const char *figure_name(enum figure figure) {

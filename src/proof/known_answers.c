@@ -197,6 +197,7 @@ bool check_method(const struct method *method, const struct kernel *kernel, stru
         {{0, 0, false}, BOARD_FLAT, &conflicts_question},
         {{0, 0, false}, BOARD_FLAT, &symmetric_question},
         {{0, 0, false}, BOARD_TORUS, &count_question},
+        {{0, 0, false}, BOARD_TORUS, &shifts_question},
         {{2, 5, false}, BOARD_FLAT, &count_question},
         {{1, 4, true}, BOARD_FLAT, &count_question},
     };

@@ -32,6 +32,8 @@ static unsigned orbit_factor(const struct problem *problem) {
     const int k = problem->pieces;
     if (has_marked_squares(problem) || k < 2)
         return 1;
+    if (problem->board == BOARD_TORUS && problem->question->symmetric)
+        return 2; // a shift moves the centre of a turn, so only the mirror is left
     if (problem->board == BOARD_TORUS)
         return (unsigned)problem->n * (k > 2 ? 2 : 1);
     return k % 4 == 0 || (k % 4 == 1 && problem->n % 2) ? 2 : 4;
@@ -49,7 +51,8 @@ static bool check_symmetry(const struct result *result, struct error *error) {
                         decimal(result->answer[i]).digits, factor);
     const u128 rest = result->answer[0] - result->answer[1];
     if (problem->question->symmetric)
-        return (result->answer[1] <= result->answer[0] && rest % 4 == 0) ||
+        return !counts_half_turns(problem->question) ||
+               (result->answer[1] <= result->answer[0] && rest % 4 == 0) ||
                FAIL(error, EXIT_DISAGREEMENT,
                     "the symmetric solutions do not make whole orbits, so some unit is wrong");
     const struct published symmetric = published_figure(problem, FIGURE_HALF_TURN);
@@ -102,6 +105,8 @@ bool judge_result(const struct result *result, struct phrase *verdict, struct er
     const struct problem *const problem = &result->plan.problem;
     if (!problem->question->symmetric)
         return judge_figure(problem, FIGURE_TOTAL, result->count, verdict, error);
+    if (!counts_half_turns(problem->question))
+        return judge_figure(problem, FIGURE_QUARTER_TURN, result->count, verdict, error);
     return judge_figure(problem, FIGURE_QUARTER_TURN, result->answer[1], verdict, error) &&
            judge_figure(problem, FIGURE_HALF_TURN, result->answer[0], verdict, error);
 }

@@ -1,6 +1,6 @@
 // sqmpi estimate
-
 #include "checkpoint/format.h"
+#include "cli/class_counts.h"
 #include "cli/counting.h"
 #include "method/registry.h"
 #include "run/crew.h"
@@ -22,21 +22,29 @@ struct estimate {
     struct job job;
     struct trial trial;
     double cores, wall_seconds, checkpoint_bytes;
+    bool of_classes;
+    // If classes needs a symmetric search after the count, this is its part of the trial's time.
+    double search_core_seconds;
 };
 
 static uint64_t worker_memory(const struct job *job) {
     return counter_of(job->plan.scheme.method, job->plain)->memory_needed(&job->plan.problem);
 }
 
+static double unit_seconds(const struct estimate *estimate) {
+    return (estimate->trial.core_seconds.value - estimate->search_core_seconds) /
+           estimate->job.plan.units;
+}
+
 static void forecast(struct estimate *estimate, const struct options *options) {
     const struct plan *const plan = &estimate->job.plan;
-    const double unit_seconds = estimate->trial.core_seconds.value / plan->units;
     estimate->cores = options->cores ? options->cores : estimate->trial.threads;
-    estimate->wall_seconds = unit_seconds * ceil(plan->units / estimate->cores);
+    estimate->wall_seconds = unit_seconds(estimate) * ceil(plan->units / estimate->cores) +
+                             estimate->search_core_seconds / estimate->cores;
 
-    struct file_entry typical = {
-        ENTRY_RECORD, .record = {.unit = plan->units / 2,
-                                 .microseconds = (uint64_t)fmin(1e6 * unit_seconds, 1e15)}};
+    struct file_entry typical = {ENTRY_RECORD, .record = {.unit = plan->units / 2,
+                                                          .microseconds = (uint64_t)fmin(
+                                                              1e6 * unit_seconds(estimate), 1e15)}};
     for (int i = 0; i < plan->width; i++)
         typical.record.tally[i] = (u128)estimate->trial.mean_tally[i];
     char line[LONGEST_RECORD];
@@ -52,13 +60,17 @@ static bool print_json(struct cli *cli, const struct estimate *estimate, struct 
     describe_plan_in_json(plan, &json);
     json_flag(&json, "verify", estimate->job.plain);
     json_flag(&json, "lower_bound", trial->cut_short);
-    json_real(&json, "unit_core_seconds", trial->core_seconds.value / plan->units);
+    json_real(&json, "unit_core_seconds", unit_seconds(estimate));
     json_flag(&json, "complete", false);
     json_integer(&json, "units_done", 0);
 
     json_text(&json, "isa", isa_name(estimate->job.isa));
     json_real(&json, "core_seconds", trial->core_seconds.value);
     json_real(&json, "core_seconds_error", trial->core_seconds.margin);
+    if (estimate->of_classes)
+        json_real(&json, "symmetric_core_seconds",
+                  is_count(&plan->problem) ? estimate->search_core_seconds
+                                           : trial->core_seconds.value);
     json_estimate(&json, "projected_count", trial->count.value);
     json_estimate(&json, "projected_count_error", trial->count.margin);
     json_integer(&json, "cases_sampled", trial->sampled);
@@ -82,7 +94,7 @@ static bool print_text(struct cli *cli, const struct estimate *estimate, struct 
            plan->scheme.method->name,
            plan->scheme.variant == VARIANT_SECOND ? "'s second plan" : "",
            estimate->job.plain ? "its plain counter" : isa_name(estimate->job.isa), plan->units,
-           about, describe_seconds(trial->core_seconds.value / plan->units).text);
+           about, describe_seconds(unit_seconds(estimate)).text);
     APPEND(text, "sample      %" PRIu32 " of %" PRIu64 " cases\n", trial->sampled,
            trial->population);
     if (trial->cut_short) {
@@ -93,6 +105,9 @@ static bool print_text(struct cli *cli, const struct estimate *estimate, struct 
         APPEND(text, "core-hours  %s\n", describe_projection(hours).text);
         APPEND(text, "count       about %s\n", describe_projection(trial->count).text);
     }
+    if (estimate->search_core_seconds > 0)
+        APPEND(text, "symmetric   the search for symmetric solutions takes %s of that time\n",
+               describe_seconds(estimate->search_core_seconds).text);
     APPEND(text, "memory      up to about %s per worker\n",
            describe_bytes((double)worker_memory(&estimate->job)).text);
     APPEND(text, "checkpoint  about %s\n", describe_bytes(estimate->checkpoint_bytes).text);
@@ -110,16 +125,21 @@ static bool take_operand(struct options *options, const char *word) {
     return found;
 }
 
-static void append_job_arguments(const struct cli *cli, const struct job *job, char *command,
-                                 size_t size) {
+static void append_job_arguments(const struct cli *cli, const struct estimate *estimate,
+                                 char *command, size_t size) {
     const struct options *const options = &cli->options;
-    const struct problem *const problem = &job->plan.problem;
-    if (job->plain) {
+    const struct problem *const problem = &estimate->job.plan.problem;
+    if (estimate->job.plain) {
         append_text(command, size, " verify --all %s", checkpoint_name(options, problem).text);
         return;
     }
-    append_text(command, size, "%s -n %d", wants_conflicts(problem) ? " conflicts" : "",
+    append_text(command, size, "%s -n %d",
+                estimate->of_classes       ? " classes"
+                : wants_conflicts(problem) ? " conflicts"
+                                           : "",
                 problem->n);
+    if (options->figure >= 0)
+        append_text(command, size, " --by %s", figure_name((enum figure)options->figure));
     if (options->piece_given)
         append_text(command, size, " --piece %s", piece_name(problem->piece).text);
     if (problem->board != BOARD_FLAT)
@@ -164,45 +184,75 @@ static void suggest_job(const struct cli *cli, const struct estimate *estimate) 
            (worker_memory(&estimate->job) >> 20) + MPI_MEBIBYTES + (estimate->job.plan.units >> 13),
            limit / 60, limit % 60);
     append_shell_word(command, sizeof command, job_script().text);
-    append_job_arguments(cli, &estimate->job, command, sizeof command);
+    append_job_arguments(cli, estimate, command, sizeof command);
     say("on Slurm: %s", command);
 }
 
-static bool choose_job(struct cli *cli, struct job *job, struct error *error) {
+// Reads the words after `estimate`, and gives the counts that the command which they name would
+// make.
+static bool read_counts(struct cli *cli, struct estimate *estimate, struct class_counts *counts,
+                        struct error *error) {
     struct options *const options = &cli->options;
-    const bool verify = take_operand(options, "verify");
-    const bool conflicts = take_operand(options, "conflicts");
-    const struct question *const question = conflicts ? &conflicts_question : &count_question;
+    estimate->job.plain = take_operand(options, "verify");
+    estimate->of_classes = take_operand(options, "classes");
+    const bool conflicts = !estimate->of_classes && take_operand(options, "conflicts");
+    const struct question *const question = estimate->of_classes ? dearer_question(options)
+                                            : conflicts          ? &conflicts_question
+                                                                 : &count_question;
+    if (!estimate->of_classes && (options->by_given || options->figure >= 0))
+        return FAIL(error, EXIT_USAGE, "--by changes the cost only of `estimate classes`");
     int n;
     if ((conflicts && !check_conflicts_problem(options, error)) ||
+        (estimate->of_classes && !check_classes_problem(options, error)) ||
         !read_size(cli, question, &n, error))
         return false;
     const struct problem problem = chosen_problem(options, n, question);
+    *counts = estimate->of_classes ? class_counts_for(options, n)
+                                   : (struct class_counts){.wanted = {true}, .problems = {problem}};
     const struct method *method;
+    return choose_method(options, &problem, &method, error);
+}
+
+static bool try_count(const struct cli *cli, const struct problem *problem, double deadline,
+                      struct estimate *estimate, struct error *error) {
+    const struct options *const options = &cli->options;
     const struct kernel *const kernel = choose_kernel(options->isa, error);
-    if (!kernel || !choose_method(options, &problem, &method, error))
+    if (!kernel)
         return false;
-    *job = (struct job){
-        .plan = make_plan(&problem,
-                          current_scheme(method ? method : fastest_method(&problem), &problem,
-                                         options->double_check ? VARIANT_SECOND : VARIANT_FIRST)),
-        .plain = verify,
-        .isa = kernel->isa,
-        .threads = options->threads};
-    if (!job->threads && cli->link->launched)
-        job->threads = 1;
+    struct job *const job = &estimate->job;
+    job->plan = make_plan(problem, scheme_for_new_count(options, problem));
+    job->isa = kernel->isa;
+    job->threads = options->threads ? options->threads : cli->link->launched;
+    return run_trial(job, deadline, &estimate->trial, error);
+}
+
+// The symmetric search is far the cheaper of two counts, so it gets a fifth of the time.
+static bool try_counts(const struct cli *cli, const struct class_counts *counts,
+                       struct estimate *estimate, struct error *error) {
+    const double seconds = cli->options.max_time < 0 ? USUAL_SECONDS : cli->options.max_time;
+    if (!counts->wanted[WHOLE_COUNT] || !counts->wanted[SYMMETRIC_SEARCH])
+        return try_count(cli, &counts->problems[counts->wanted[SYMMETRIC_SEARCH]],
+                         cli->started + seconds, estimate, error);
+    if (!try_count(cli, &counts->problems[SYMMETRIC_SEARCH], cli->started + seconds / 5, estimate,
+                   error))
+        return false;
+    const struct projection search = estimate->trial.core_seconds;
+    if (!try_count(cli, &counts->problems[WHOLE_COUNT], cli->started + seconds, estimate, error))
+        return false;
+    struct projection *const both = &estimate->trial.core_seconds;
+    // A search too thinly sampled for an error bar of its own may be out by as much as it takes.
+    both->margin = hypot(both->margin, isfinite(search.margin) ? search.margin : search.value);
+    both->value += search.value;
+    estimate->search_core_seconds = search.value;
     return true;
 }
 
 bool estimate_command(struct cli *cli, struct error *error) {
     const struct options *const options = &cli->options;
-    struct estimate estimate;
-    if (!choose_job(cli, &estimate.job, error) || !stop_on_signals(error))
-        return false;
-    if (!check_output(cli, NULL, error))
-        return false;
-    const double seconds = options->max_time < 0 ? USUAL_SECONDS : options->max_time;
-    if (!run_trial(&estimate.job, cli->started + seconds, &estimate.trial, error))
+    struct estimate estimate = {0};
+    struct class_counts counts;
+    if (!read_counts(cli, &estimate, &counts, error) || !stop_on_signals(error) ||
+        !check_output(cli, NULL, error) || !try_counts(cli, &counts, &estimate, error))
         return false;
     forecast(&estimate, options);
     if (!options->quiet && !(estimate.trial.count.margin <= estimate.trial.count.value / 5))
