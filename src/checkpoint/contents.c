@@ -46,7 +46,7 @@ static bool take_note(struct contents *contents, const char *note, bool *is_new)
     if (!bytes_append(&contents->notes, &kept, sizeof kept))
         return false;
     const struct shard shard = shard_of_note(note), last = contents->last_shard;
-    contents->several_shares |=
+    contents->beyond_one_shard |=
         shard.count == 1 ||
         (last.count && (last.index != shard.index || last.count != shard.count));
     contents->last_shard = shard.count > 1 ? shard : last;

@@ -16,12 +16,12 @@ struct contents {
     bool copied;                     // add_file found something new, and put it in its `copy`
 
     // The notes, which are the text of the `run` lines. One that is read twice is kept once.
-    struct bytes notes;                      // of const char *, in the order of reading
-    void *note_tree;                         // owns the same strings, and finds repeats
-    char last_run[256];                      // the note that was read last
+    struct bytes notes; // of const char *, in the order of reading
+    void *note_tree;    // owns the same strings, and finds repeats
+    char last_run[256]; // the note that was read last; after a merge it may not be the latest
     struct short_text first_date, last_date; // when the earliest and the latest run began
     struct shard last_shard; // that of the last run with --shard; its count is 0 if none had one
-    bool several_shares;     // some run counted another shard than that, or every unit
+    bool beyond_one_shard;   // some run counted another shard than that, or every unit
 
     bool live;             // a running job holds the lock of one of the files
     uint32_t live_workers; // the threads of all such jobs
@@ -39,8 +39,9 @@ static inline size_t number_of_runs(const struct contents *contents) {
     return ITEM_COUNT(contents->notes, const char *);
 }
 
-// Reads a checkpoint whose store has just been opened, and makes it ready to be added to. Its next
-// save leaves out what is damaged, and brings it to today's format. An empty file changes nothing.
+// Reads a checkpoint whose file store_open has just opened, and makes it ready to be added to. Its
+// next save leaves out what is damaged, and brings it to today's format. An empty file changes
+// nothing.
 bool load_own_file(struct contents *contents, struct checkpoint *checkpoint, struct error *error);
 
 // Reads a file, which may be in use. Its lines that `contents` did not have yet are also added to

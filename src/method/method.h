@@ -80,7 +80,8 @@ struct method {
     // change. NULL if the known answers reach all of the method's code.
     uint64_t (*rehearsal)(struct problem *problem, struct scheme scheme);
     const struct counter *tuned;
-    // Scalar, and shares no counting code with the tuned counter.
+    // Scalar. It shares with the tuned counter only the code that says what a case holds, which for
+    // cover includes the pruning of its openings. Their agreement does not check that code.
     const struct counter *plain;
 };
 

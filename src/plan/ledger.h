@@ -17,7 +17,7 @@
 
 // Who counted: "host=node7 kernel=avx2 commit=8cdbebc68361 run=5e1f09aa", and perhaps a rank.
 struct witness {
-    char text[192];
+    char text[192]; // a file's line with a longer one is taken for damage
     struct short_text host;
     uint64_t hash, host_hash;
     size_t number;    // in order of appearance
@@ -37,8 +37,9 @@ struct counting {
     bool struck_out;
 };
 
-// This bounds the memory that a file can ask for. Once a unit has so many countings, a further one
-// is kept only if it starts a dispute.
+// No real run comes near so many standing countings of a unit. Beyond them, a further one is kept
+// only if it starts a dispute, so that a garbled file cannot make reading slow. Only there can
+// order matter.
 enum { ENOUGH_COUNTINGS = 256 };
 
 struct ledger {
@@ -71,7 +72,8 @@ uint64_t counting_id(const struct counting *counting);
 // strike already. False when memory is short.
 bool ledger_strike_out(struct ledger *ledger, uint32_t unit, uint64_t id, bool *added);
 
-// Whether the unit has had a wrong tally from a witness whose other countings still stand.
+// Whether a counting of the unit has been struck out. One by a distrusted witness is left out: all
+// that witness's units were counted again, so its faults say nothing of the units that stand.
 bool was_corrected(const struct ledger *ledger, uint32_t unit);
 
 // A unit's standing countings, latest first: start with `after` NULL. NULL past the last. Entering
@@ -84,11 +86,12 @@ struct standing {
     int countings;
     bool done, disputed;
     bool by_plain;                // any of them is the plain counter's
-    const struct counting *first; // the oldest of them; NULL if there is none
+    const struct counting *first; // the one that was entered first; NULL if there is none
 };
 
 struct standing standing_of(const struct ledger *ledger, uint32_t unit);
 
+// Whether the unit is done. A disputed one is not.
 static inline bool ledger_has(const struct ledger *ledger, uint32_t unit) {
     return standing_of(ledger, unit).done;
 }
@@ -97,7 +100,7 @@ static inline bool ledger_has(const struct ledger *ledger, uint32_t unit) {
 void recall_record(const struct ledger *ledger, uint32_t unit, const struct counting *counting,
                    struct record *record);
 
-// Sums over the units that are done. Each is taken once, however often it was counted.
+// Sums over the units that are done. Each is taken once, by its first standing counting.
 struct totals {
     uint32_t units_done;
     uint32_t units_confirmed, units_verified; // counted twice; and once of those by plain code

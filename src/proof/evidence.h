@@ -9,10 +9,11 @@
 
 struct spot_check {
     uint32_t units;      // that were counted again
-    uint32_t corrected;  // of those, the ones that had a wrong tally
+    uint32_t corrected;  // of those, the ones for which was_corrected holds
     uint32_t most_wrong; // of the finished units, at 95% confidence
 };
 
+// A unit with two standing countings is in one of these, or in both.
 struct evidence {
     struct spot_check audited;  // by a tuned counter twice, which can show a faulty machine
     struct spot_check verified; // by the plain counter too, which can show a faulty kernel as well

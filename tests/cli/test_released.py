@@ -37,7 +37,12 @@ PROBLEMS = {
     "backtrack-pieces": ("8 -k 5 --piece queen", published("A348129")[(8, 5)]),
     "backtrack-conflicts": ("conflicts 11", published("A000170")[11]),
     "backtrack-symmetric": ("classes 18", published("A051224")[18]),
+    "turns-symmetric": ("classes 18", published("A051224")[18]),
+    "turns-quarter-turn": ("classes 21 --piece queen --by quarter-turn", 704),  # OEIS A033148
+    "turns-shifts": ("classes 17 --piece queen --board torus", 97),  # OEIS A053994
 }
+# The searches of `classes` add these to the checkpoint's name, and give their result under that key.
+SEARCHES = {"-symmetric": "fundamental", "-quarter-turn": "quarter_turn", "-shifts": "fundamental"}
 
 
 def versions_in(text):
@@ -50,15 +55,15 @@ class Released(Case):
         for path in sorted(FOLDER.iterdir()):
             name = path.name.partition("-")[2].removesuffix(".ckpt.gz")
             command, expected = PROBLEMS[name]
-            classes = name.endswith("symmetric")
-            copy = self.folder / f"{path.name}{'-symmetric' if classes else ''}.ckpt.gz"
+            search = next((suffix for suffix in SEARCHES if name.endswith(suffix)), "")
+            copy = self.folder / f"{path.name}{search}.ckpt.gz"
             shutil.copy(path, copy)
             with self.subTest(path.name):
                 status = self.json("status", copy)
                 self.assertEqual(2 * status["units_done"], status["units_total"])
                 self.sqmpi("verify", "--all", copy)
                 result = self.json(*command.split(), "--checkpoint", f"{path.name}.ckpt.gz")
-                found = result["fundamental" if classes else "count"]
+                found = result[SEARCHES.get(search, "count")]
                 self.assertEqual(int(found), expected)
                 self.assertIn(path.read_bytes(), copy.read_bytes())
                 self.assertTrue(self.json("status", copy)["complete"])
@@ -70,11 +75,14 @@ class Released(Case):
         registry = (ROOT / "src" / "method" / "registry.c").read_text()
         methods = re.findall(r"^    DO\((\w+)\)", registry, re.MULTILINE)
         self.assertIn("halves", methods)
-        ways = [["--method", method] for method in methods]
+        ways = [["--method", method] for method in methods if method != "turns"]
         ways += [["--method", method, "--given", "b1"] for method in ("cover", "backtrack")]
         for name, (way, flags) in enumerate(itertools.product(ways, ([], ["--double-check"]))):
             self.sqmpi("12", "--piece", "queen", *way, *flags, "--checkpoint", name)
             self.assertIn(versions_in(self.text_of(str(name))), kept)
+        for name, flags in enumerate([[], ["--double-check"]]):
+            self.sqmpi("classes", "12", "--by", "half-turn", *flags, "--checkpoint", name)
+            self.assertIn(versions_in(self.text_of(f"{name}-symmetric")), kept)
 
     def test_the_plan_of_a_large_board_is_unchanged(self):
         finished = ROOT / "results" / "sqmpi-superqueen-24.ckpt.gz"

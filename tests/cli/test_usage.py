@@ -76,7 +76,7 @@ class Usage(Case):
             ("plain board", "12", "--board", "torus", "--method", "halves"),
             ("needs N pieces", "12", "-k", "3", "--method", "colors"),
             ("range with -k", "8..9", "-k", "8", "--method", "halves"),
-            ("more symmetries", "classes", "7", "--board", "torus"),
+            ("more symmetries", "classes", "7", "--board", "torus", "--by", "orbits-of-2"),
             ("every row", "classes", "7", "-k", "3"),
             ("plain board", "conflicts", "7", "--board", "torus"),
             ("plain counts", "conflicts", "0..7", "--method", "halves"),

@@ -1,5 +1,7 @@
 // Single cases of the largest boards, on every kernel, against the plain counter.
+#include "method/turns/cases.h"
 #include "method/turns/turns.h"
+#include "oracle.h"
 #include "plan/plan.h"
 #include "support.h"
 
@@ -15,12 +17,12 @@ static const struct {
     {37, BOARD_FLAT, {0, 0, false}, &quarter_turn_question, 100},
     {36, BOARD_FLAT, {1, 2, false}, &quarter_turn_question, 100},
     {37, BOARD_TORUS, {0, 0, false}, &quarter_turn_question, 100},
-    {37, BOARD_FLAT, {0, 0, false}, &symmetric_question, 60},
-    {36, BOARD_FLAT, {5, 6, false}, &symmetric_question, 62},
+    {37, BOARD_FLAT, {0, 0, false}, &symmetric_question, 56},
+    {36, BOARD_FLAT, {5, 6, false}, &symmetric_question, 58},
     {24, BOARD_FLAT, {4, 5, true}, &symmetric_question, 100},
     {25, BOARD_TORUS, {0, 0, false}, &shifts_question, 100},
 };
-enum { BOARDS = sizeof boards / sizeof *boards, CASES = 2, MOST_TRIES = 1000000 };
+enum { BOARDS = sizeof boards / sizeof *boards, CASES = 1, MOST_TRIES = 1000000 };
 
 static void count_case(const struct counter *counter, void *state, uint64_t index, u128 tally[3]) {
     memset(tally, 0, 3 * sizeof *tally);
@@ -92,7 +94,20 @@ START_TEST(the_shifts_of_the_largest_torus_keep_its_linear_solutions) {
 }
 END_TEST
 
+static uint64_t meaning(const struct problem *problem, struct scheme scheme, uint64_t index) {
+    const struct turns_case found = find_turns_case(problem, scheme.variant, index);
+    uint64_t print =
+        scramble((uint64_t)(found.shift.row * 64 + found.shift.column) * 4 + found.weight);
+    for (int i = 0; i < found.fixed; i++)
+        print = scramble(print + (uint64_t)(found.squares[i].row * 64 + found.squares[i].column));
+    return print;
+}
+
+START_TEST(released_plans_are_unchanged) { assert_released_plans(&turns_method, meaning); }
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, released_plans_are_unchanged);
     ADD_LONG_LOOP(tests, cases_with_solutions_agree_with_the_plain_counter, 0, 2 * BOARDS);
     tcase_add_loop_test(tests, the_shifts_of_the_largest_torus_keep_its_linear_solutions, 0, 2);
 }

@@ -14,8 +14,8 @@
 static void look_ahead(struct plan_status *status) {
     const struct contents *const contents = &status->contents;
     const struct ledger *const ledger = &contents->ledger;
-    status->share =
-        contents->last_shard.count && !contents->several_shares ? contents->last_shard : EVERY_UNIT;
+    status->share = contents->last_shard.count && !contents->beyond_one_shard ? contents->last_shard
+                                                                              : EVERY_UNIT;
     for (uint64_t unit = status->share.index; unit < ledger->plan.units;
          unit += status->share.count) {
         status->share_units++;
