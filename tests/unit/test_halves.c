@@ -211,7 +211,7 @@ START_TEST(cases_agree_with_backtracking) {
 END_TEST
 
 // Between them, these sizes have leaps across the middle from outer rows, words that are full, and
-// ranks that do not fit.
+// ordinals that do not fit.
 START_TEST(cases_of_every_leaper_agree_with_backtracking) {
     struct random random = random_stream(_i);
     for (int n = 19; n <= 24; n++)
@@ -282,7 +282,7 @@ END_TEST
 
 #ifndef __SANITIZE_ADDRESS__
 // Cases whose top or bottom half has the superqueen's columns of the test above. With a leap of 1
-// by 5, the ranks are apart.
+// by 5, the ordinals are apart.
 static const struct heavy_case {
     const struct counter *counter;
     int n, far;
@@ -341,7 +341,7 @@ START_TEST(unblocked_cases_of_29_have_their_pinned_tallies) {
 END_TEST
 
 // Heavy cases, with a share of the squares blocked to make them quick. Their tallies have the same
-// two sources. At n = 29 a word is full, and at 30 the ranks are apart.
+// two sources. At n = 29 a word is full, and at 30 the ordinals are apart.
 static const struct thinned_case {
     int n;
     bool second_plan;

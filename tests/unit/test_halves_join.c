@@ -5,15 +5,15 @@
 
 LOOP_TABLES(halves_loops);
 
-// The lists have any ranks, and diagonals that each word has with a chance of one in four.
+// The lists have any ordinals, and diagonals that each word has with a chance of one in four.
 struct invention {
     size_t sizes[2];
     int rows, diagonals;
-    bool ranks_apart;
+    bool ordinals_apart;
     uint64_t most_pairs;
 };
 
-// Each rank leaps to one other, from row i to row `rows` - 1 - i.
+// Each ordinal leaps to one other, from row i to row `rows` - 1 - i.
 static void invent_crossings(struct crossings *crossings, int rows, int partner[][HALF_MAX_ROWS],
                              struct random *random) {
     *crossings = (struct crossings){.rows = rows, .count = rows};
@@ -22,10 +22,10 @@ static void invent_crossings(struct crossings *crossings, int rows, int partner[
         struct crossing *const up = &crossings->from[BOTTOM][row];
         down->from_row = up->to_row = row;
         down->to_row = up->from_row = rows - 1 - row;
-        for (int rank = 0; rank < HALF_MAX_ROWS; rank++) {
-            const int to = partner[row][rank] = random_below(random, HALF_MAX_ROWS);
-            down->targets[to % 2][rank] |= (uint8_t)bit_at(to / 2);
-            up->targets[rank % 2][to] |= (uint8_t)bit_at(rank / 2);
+        for (int ordinal = 0; ordinal < HALF_MAX_ROWS; ordinal++) {
+            const int to = partner[row][ordinal] = random_below(random, HALF_MAX_ROWS);
+            down->targets[to % 2][ordinal] |= (uint8_t)bit_at(to / 2);
+            up->targets[ordinal % 2][to] |= (uint8_t)bit_at(ordinal / 2);
         }
     }
 }
@@ -38,27 +38,27 @@ static void invent_list(struct half_list *list, const struct invention *inventio
     for (size_t i = 0; i < list->size; i++) {
         const uint64_t bits = random_bits(&random),
                        diagonals = bits & random_bits(&random) & low_bits_64(invention->diagonals);
-        const uint32_t ranks =
-            (uint32_t)random_bits(&random) & low_bits(invention->rows * RANK_BITS);
+        const uint32_t ordinals =
+            (uint32_t)random_bits(&random) & low_bits(invention->rows * ORDINAL_BITS);
         ((uint64_t *)list->words.data)[i] =
-            diagonals << format.shift | (ranks & low_bits(format.shift));
-        if (format.ranks_apart)
-            ((uint32_t *)list->ranks.data)[i] = ranks;
+            diagonals << format.shift | (ordinals & low_bits(format.shift));
+        if (format.ordinals_apart)
+            ((uint32_t *)list->ordinals.data)[i] = ordinals;
     }
 }
 
 static uint64_t test_every_pair(const struct half_list lists[2], int rows,
                                 int partner[][HALF_MAX_ROWS]) {
     const uint64_t *const top = lists[TOP].words.data, *const bottom = lists[BOTTOM].words.data;
-    const uint32_t *const top_ranks = lists[TOP].ranks.data;
-    const uint32_t *const bottom_ranks = lists[BOTTOM].ranks.data;
+    const uint32_t *const top_ordinals = lists[TOP].ordinals.data;
+    const uint32_t *const bottom_ordinals = lists[BOTTOM].ordinals.data;
     uint64_t pairs = 0;
     for (size_t i = 0; i < lists[TOP].size; i++)
         for (size_t j = 0; j < lists[BOTTOM].size; j++) {
             bool fit = !(top[i] & bottom[j]);
             for (int row = 0; fit && row < rows; row++)
-                fit = partner[row][top_ranks[i] >> row * RANK_BITS & 15] !=
-                      (int)(bottom_ranks[j] >> (rows - 1 - row) * RANK_BITS & 15);
+                fit = partner[row][top_ordinals[i] >> row * ORDINAL_BITS & 15] !=
+                      (int)(bottom_ordinals[j] >> (rows - 1 - row) * ORDINAL_BITS & 15);
             pairs += fit;
         }
     return pairs;
@@ -70,12 +70,13 @@ static void assert_join(struct invention invention, struct random *random) {
     invent_crossings(&crossings, invention.rows, partner, random);
     struct half_list lists[2] = {0};
     for (enum side side = TOP; side <= BOTTOM; side++)
-        invent_list(&lists[side], &invention, side, (struct word_format){.ranks_apart = true},
+        invent_list(&lists[side], &invention, side, (struct word_format){.ordinals_apart = true},
                     *random);
     const uint64_t expected = test_every_pair(lists, invention.rows, partner);
     const atomic_bool never = false;
     struct halves_workspace workspace = {
-        .format = {invention.ranks_apart, invention.ranks_apart ? 0 : invention.rows * RANK_BITS,
+        .format = {invention.ordinals_apart,
+                   invention.ordinals_apart ? 0 : invention.rows * ORDINAL_BITS,
                    invention.diagonals / 2},
         .most_pairs = invention.most_pairs,
         .most_words = 5000,
@@ -94,7 +95,7 @@ static void assert_join(struct invention invention, struct random *random) {
     }
     for (int side = TOP; side <= BOTTOM; side++) {
         buffer_free(&lists[side].words);
-        buffer_free(&lists[side].ranks);
+        buffer_free(&lists[side].ordinals);
     }
     buffer_free(&workspace.packed);
     buffer_free(&workspace.sorted);
@@ -108,7 +109,8 @@ START_TEST(the_join_agrees_with_testing_every_pair) {
         struct invention invention = {.rows = rows, .diagonals = 2 * _i};
         for (enum side side = TOP; side <= BOTTOM; side++)
             invention.sizes[side] = (size_t)random_below(&random, 4 << random_below(&random, 13));
-        invention.ranks_apart = rows * RANK_BITS + 2 * _i > 64 || random_below(&random, 4) == 0;
+        invention.ordinals_apart =
+            rows * ORDINAL_BITS + 2 * _i > 64 || random_below(&random, 4) == 0;
         invention.most_pairs = UINT64_C(1) << (10 + random_below(&random, 14));
         assert_join(invention, &random);
     }

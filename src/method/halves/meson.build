@@ -12,6 +12,7 @@ hot_loops += files(
   'loops/describe_stems.c',
   'loops/finish_stems.c',
   'loops/join_halves.c',
+  'loops/limit_keys.c',
   'loops/list_halves.c',
   'loops/sort_words.c',
   'loops/steer.c',

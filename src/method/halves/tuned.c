@@ -55,16 +55,17 @@ static bool list(struct halves *halves, int side, struct half_list *into) {
                                       &halves->tied[side]);
 }
 
-// Translates the leaps between two rows from columns into ranks.
+// Translates the leaps between two rows from columns into ordinals.
 static struct crossing make_crossing(const struct halves *halves, enum side side, int from_row,
                                      int to_row, int rows_apart) {
     struct crossing crossing = {.from_row = from_row, .to_row = to_row};
     const uint32_t others = halves->requests[!side].columns;
-    int rank = 0;
-    for (uint32_t rest = halves->requests[side].columns; rest; rest &= rest - 1, rank++) {
+    int ordinal = 0;
+    for (uint32_t rest = halves->requests[side].columns; rest; rest &= rest - 1, ordinal++) {
         const uint32_t squares = leap_targets(halves->problem->piece, rest & -rest, rows_apart);
-        for (uint32_t to = ranks_among(others, squares); to; to &= to - 1)
-            crossing.targets[lowest_index(to) % 2][rank] |= (uint8_t)bit_at(lowest_index(to) / 2);
+        for (uint32_t to = ordinals_among(others, squares); to; to &= to - 1)
+            crossing.targets[lowest_index(to) % 2][ordinal] |=
+                (uint8_t)bit_at(lowest_index(to) / 2);
     }
     return crossing;
 }
@@ -107,8 +108,8 @@ static bool filter_bottom_halves(struct halves *halves, int middle) {
         if (rows_apart > halves->problem->n / 2)
             break;
         attacks.rows[leap] = rows_apart - 1;
-        attacks.ranks[leap] = ranks_among(halves->requests[BOTTOM].columns,
-                                          leap_targets(piece, bit_at(middle), rows_apart));
+        attacks.ordinals[leap] = ordinals_among(halves->requests[BOTTOM].columns,
+                                                leap_targets(piece, bit_at(middle), rows_apart));
     }
     return halves->loops->filter_halves(format, &halves->any_middle, &attacks,
                                         &halves->all[BOTTOM]);
@@ -204,22 +205,22 @@ static uint64_t most_pairs(const struct counter_setup *setup) {
                                : 32000000;
 }
 
-static bool ranks_fit(const struct problem *problem) {
-    return problem->piece.far * RANK_BITS + 2 * (problem->n - 1) <= 64;
+static bool ordinals_fit(const struct problem *problem) {
+    return problem->piece.far * ORDINAL_BITS + 2 * (problem->n - 1) <= 64;
 }
 
 static struct word_format word_format(const struct counter_setup *setup) {
     const struct problem *const problem = setup->problem;
-    const bool apart = setup->stress || !ranks_fit(problem);
-    return (struct word_format){.ranks_apart = apart,
-                                .shift = apart ? 0 : problem->piece.far * RANK_BITS,
+    const bool apart = setup->stress || !ordinals_fit(problem);
+    return (struct word_format){.ordinals_apart = apart,
+                                .shift = apart ? 0 : problem->piece.far * ORDINAL_BITS,
                                 .width = problem->n - 1,
                                 .first = problem->n % 2 == 0};
 }
 
 static void free_list(struct half_list *list) {
     buffer_free(&list->words);
-    buffer_free(&list->ranks);
+    buffer_free(&list->ordinals);
 }
 
 static void destroy(void *state) {
@@ -259,7 +260,7 @@ static void *create(const struct counter_setup *setup) {
 
 static uint64_t memory_needed(const struct problem *problem) {
     const double tables = 12 << 20, halves = halves_most_listed(problem);
-    if (ranks_fit(problem))
+    if (ordinals_fit(problem))
         return (uint64_t)(tables + halves * sizeof(uint64_t));
     return (uint64_t)(tables + halves * (sizeof(uint64_t) + sizeof(uint32_t)) +
                       fmin(halves, MOST_WORDS) * sizeof(uint64_t));

@@ -31,17 +31,17 @@ static void transpose_group(struct words group, word_set with_bit[64]) {
     }
 }
 
-// Adds each word to the entries for the ranks that its queen leaps to.
+// Adds each word to the entries for the ordinals that its queen leaps to.
 static void add_crossing(const struct crossing *crossing, const word_set with_bit[64],
                          word_set table[16]) {
     const word_set *const bits =
-        with_bit + (ptrdiff_t)(BUCKET_NIBBLES + crossing->from_row) * RANK_BITS;
-    for (int rank = 0; rank < HALF_MAX_ROWS; rank++) {
-        word_set having = ~(word_set){0}; // the words whose queen has this rank
-        for (int bit = 0; bit < RANK_BITS; bit++)
-            having &= bits[bit] ^ ((uint64_t)has_bit((uint64_t)rank, bit) - 1);
+        with_bit + (ptrdiff_t)(BUCKET_NIBBLES + crossing->from_row) * ORDINAL_BITS;
+    for (int ordinal = 0; ordinal < HALF_MAX_ROWS; ordinal++) {
+        word_set having = ~(word_set){0}; // the words whose queen has this ordinal
+        for (int bit = 0; bit < ORDINAL_BITS; bit++)
+            having &= bits[bit] ^ ((uint64_t)has_bit((uint64_t)ordinal, bit) - 1);
         for (int odd = 0; odd < 2; odd++)
-            for (unsigned to = crossing->targets[odd][rank]; to; to &= to - 1)
+            for (unsigned to = crossing->targets[odd][ordinal]; to; to &= to - 1)
                 table[2 * lowest_index(to) + odd] |= having;
     }
 }

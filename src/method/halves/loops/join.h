@@ -2,8 +2,8 @@
 //
 // In the join a half is one 64-bit word, in one of two layouts. The lowest bits are on the right.
 //
-//     while lists are split:   | diagonals                        | ranks |
-//     once they are sorted:    | other contested diagonals | ranks | bucket |
+//     while lists are split:   | diagonals                        | ordinals |
+//     once they are sorted:    | other contested diagonals | ordinals | bucket |
 //
 // A diagonal is contested while a top and a bottom half of the lists at hand may still share it.
 // The bucket is a byte of the eight contested diagonals that the most pairs share.
@@ -68,9 +68,9 @@ static inline void *scratch(struct join *join, struct buffer *buffer, size_t byt
     return NULL;
 }
 
-// The bits of an unsorted word that hold the ranks of rows with a leap across the middle.
-static inline uint64_t rank_field(const struct join *join) {
-    return low_bits_64(join->crossings->rows * RANK_BITS);
+// The bits of an unsorted word that hold the ordinals of rows with a leap across the middle.
+static inline uint64_t ordinal_field(const struct join *join) {
+    return low_bits_64(join->crossings->rows * ORDINAL_BITS);
 }
 
 static inline uint64_t used_bits(struct words words) {

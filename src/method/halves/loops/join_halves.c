@@ -11,8 +11,8 @@
 //
 // The join splits like that again and again, on diagonals that steer.c chooses. It has four stages:
 //
-// 1. If a half's ranks do not fit its word, the lists are split here, in place, until the diagonals
-//    that both use leave room for them. Those diagonals and the ranks are then packed into words.
+// 1. If a half's ordinals do not fit its word, the lists are split here, in place, until the
+//    diagonals that both use leave room for them. The two are then packed into one word.
 // 2. count_words.c splits lists of such words with vectors, down to some thousands each.
 // 3. sort_words.c sorts both by the next eight diagonals.
 // 4. count_tiles.c tests the pairs, 256 or 512 at a time, and skips those that the order rules out.
@@ -22,44 +22,44 @@
 filter_halves_fn KERNEL_NAME(filter_halves);
 join_halves_fn KERNEL_NAME(join_halves);
 
-// A range of halves in two parallel arrays. `ranks` is used only if the format has them apart.
+// A range of halves in two parallel arrays. `ordinals` is used only if the format has them apart.
 struct unpacked {
     struct words diagonals;
-    uint32_t *ranks;
+    uint32_t *ordinals;
 };
 
 static struct unpacked whole_list(const struct half_list *list, enum side side) {
-    return (struct unpacked){{list->words.data, list->size, side}, list->ranks.data};
+    return (struct unpacked){{list->words.data, list->size, side}, list->ordinals.data};
 }
 
 // Moves the halves that have the bit to the end, cuts them off the range, and returns them.
 static struct unpacked split_off(struct unpacked *halves, int bit) {
     uint64_t *const words = halves->diagonals.at;
-    uint32_t *const all_ranks = halves->ranks;
+    uint32_t *const all_ordinals = halves->ordinals;
     const size_t size = halves->diagonals.size;
     size_t without = 0;
     for (size_t i = 0; i < size; i++) {
         const uint64_t word = words[i];
-        const uint32_t ranks = all_ranks[i];
+        const uint32_t ordinals = all_ordinals[i];
         words[i] = words[without];
-        all_ranks[i] = all_ranks[without];
+        all_ordinals[i] = all_ordinals[without];
         words[without] = word;
-        all_ranks[without] = ranks;
+        all_ordinals[without] = ordinals;
         without += !has_bit(word, bit);
     }
     halves->diagonals.size = without;
     return (struct unpacked){{words + without, size - without, halves->diagonals.side},
-                             all_ranks + without};
+                             all_ordinals + without};
 }
 
-// Packs each half's contested diagonals and its ranks into one word of `to`.
+// Packs each half's contested diagonals and its ordinals into one word of `to`.
 static struct words pack_words(const struct join *join, struct unpacked from, uint64_t contested,
                                uint64_t *restrict to) {
     const struct squeezer squeezer = squeezer_of(contested);
-    const int shift = join->crossings->rows * RANK_BITS;
-    const uint64_t field = rank_field(join);
+    const int shift = join->crossings->rows * ORDINAL_BITS;
+    const uint64_t field = ordinal_field(join);
     for (size_t i = 0; i < from.diagonals.size; i++)
-        to[i] = squeeze(&squeezer, from.diagonals.at[i]) << shift | (from.ranks[i] & field);
+        to[i] = squeeze(&squeezer, from.diagonals.at[i]) << shift | (from.ordinals[i] & field);
     return (struct words){to, from.diagonals.size, from.diagonals.side};
 }
 
@@ -72,7 +72,7 @@ static uint64_t count_as_words(struct join *join, struct unpacked a, struct unpa
     const struct pairing pairing = {
         .lists = {pack_words(join, a, contested, words),
                   pack_words(join, b, contested, words + a.diagonals.size)},
-        .contested = low_bits_64(bit_count(contested)) << join->crossings->rows * RANK_BITS,
+        .contested = low_bits_64(bit_count(contested)) << join->crossings->rows * ORDINAL_BITS,
     };
     return KERNEL_NAME(count_words)(join, pairing);
 }
@@ -83,7 +83,7 @@ static uint64_t count_unpacked(struct join *join, struct unpacked a, struct unpa
         return 0;
     struct pairing pairing = {.lists = {a.diagonals, b.diagonals},
                               .contested = used_bits(a.diagonals) & used_bits(b.diagonals)};
-    const bool fits = bit_count(pairing.contested) + join->crossings->rows * RANK_BITS <= 64 &&
+    const bool fits = bit_count(pairing.contested) + join->crossings->rows * ORDINAL_BITS <= 64 &&
                       a.diagonals.size + b.diagonals.size <= join->workspace->most_words;
     if (fits || !pairing.contested)
         return count_as_words(join, a, b, pairing.contested);
@@ -103,8 +103,8 @@ bool KERNEL_NAME(join_halves)(struct halves_workspace *workspace, const struct c
     const struct word_format format = workspace->format;
     const struct pairing whole = {.lists = {top.diagonals, bottom.diagonals},
                                   .contested = low_bits_64(2 * format.width) << format.shift};
-    *pairs = format.ranks_apart ? count_unpacked(&join, top, bottom)
-                                : KERNEL_NAME(count_words)(&join, whole);
+    *pairs = format.ordinals_apart ? count_unpacked(&join, top, bottom)
+                                   : KERNEL_NAME(count_words)(&join, whole);
     return !join.out_of_memory;
 }
 
@@ -115,9 +115,10 @@ static size_t filter_unpacked(struct unpacked from, struct middle_attacks attack
     size_t kept = 0;
     for (size_t i = 0; i < from.diagonals.size; i++) {
         uint64_t shut = (to.diagonals.at[kept] = from.diagonals.at[i]) & attacks.diagonals;
-        const uint32_t ranks = to.ranks[kept] = from.ranks[i];
+        const uint32_t ordinals = to.ordinals[kept] = from.ordinals[i];
         for (int leap = 0; leap < 2; leap++)
-            shut |= attacks.ranks[leap] >> (ranks >> attacks.rows[leap] * RANK_BITS & 15) & 1;
+            shut |=
+                attacks.ordinals[leap] >> (ordinals >> attacks.rows[leap] * ORDINAL_BITS & 15) & 1;
         kept += !shut;
     }
     return kept;
@@ -129,8 +130,8 @@ static size_t filter_words(struct words from, struct middle_attacks attacks, uin
         const wide words = wide_load(from.at + at);
         wide leapt = {0};
         for (int leap = 0; leap < 2; leap++)
-            leapt |=
-                wide_splat(attacks.ranks[leap]) >> (words >> attacks.rows[leap] * RANK_BITS & 15);
+            leapt |= wide_splat(attacks.ordinals[leap]) >>
+                     (words >> attacks.rows[leap] * ORDINAL_BITS & 15);
         unsigned lanes =
             wide_missing((words & attacks.diagonals) | (leapt & 1), wide_splat(UINT64_MAX));
         if (from.size - at < WIDE_LANES)
@@ -146,7 +147,7 @@ bool KERNEL_NAME(filter_halves)(struct word_format format, const struct half_lis
     if (!half_list_reserve(to, format, from->size))
         return false;
     const struct unpacked in = whole_list(from, BOTTOM), out = whole_list(to, BOTTOM);
-    to->size = format.ranks_apart ? filter_unpacked(in, *attacks, out)
-                                  : filter_words(in.diagonals, *attacks, out.diagonals.at);
+    to->size = format.ordinals_apart ? filter_unpacked(in, *attacks, out)
+                                     : filter_words(in.diagonals, *attacks, out.diagonals.at);
     return true;
 }

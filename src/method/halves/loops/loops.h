@@ -3,15 +3,16 @@
 // A half's rows are numbered from the middle of the board outward. Only what can touch the other
 // half is kept of it, as one 64-bit word with the lowest bits on the right:
 //
-//     | antidiagonals: n - 1 bits | diagonals: n - 1 bits | ... | rank of row 1 | rank of row 0 |
+//     | antidiagonals: n - 1 bits | diagonals: n - 1 bits | ... | ordinal of row 1 | ordinal of row
+//     0 |
 //
 // Diagonals run down to the right, and antidiagonals down to the left. Each has the bit of the
 // column in which it crosses board row n / 2, so two halves share a line if those bits meet. Where
 // the difference does not matter, both kinds are called diagonals.
 //
-// A queen's rank is the place of its column among the half's columns, from 0 on the left. It takes
-// a nibble, where a column would take five bits. There is one for each row that a leap can cross
-// the middle from.
+// A queen's ordinal is the place of its column among the half's columns, from 0 on the left. It
+// takes a nibble, where a column would take five bits. There is one for each row that a leap can
+// cross the middle from.
 #pragma once
 
 #include "base/bits.h"
@@ -26,13 +27,14 @@ enum {
     OUTER_ROWS = 6,       // the last rows of a half, which are filled from tables and not searched
     ORDER_WORDS = 12,     // in a bitset of the 720 orders in which those can take six columns
     ORDERS_PER_WORD = 60, // which leaves each word four bits for its own index
-    LEADING_RANKS = 3,    // for ranks below this, `avoiding` is the same four words thrice
+    LEADING_ORDINALS = 3, // for ordinals below this, `avoiding` is the same four words thrice
     COLUMN_BITS = 5,
-    RANK_BITS = 4,
+    ORDINAL_BITS = 4,
     LIST_SLACK = 1024, // bytes that a kernel may touch past the end of a list
 };
 
-_Static_assert(HALF_MAX_ROWS <= 1 << RANK_BITS && LONGEST_LEAP * RANK_BITS <= 32, "ranks fit");
+_Static_assert(HALF_MAX_ROWS <= 1 << ORDINAL_BITS && LONGEST_LEAP * ORDINAL_BITS <= 32,
+               "ordinals fit");
 
 enum side { TOP, BOTTOM };
 
@@ -45,10 +47,10 @@ struct half_frame {
 // The layout of a half's word. Of the n lines of each kind, one at an end of the row is left out:
 // only one half can use it, and the middle row's queen never stands on it.
 struct word_format {
-    bool ranks_apart; // the ranks do not fit, and have an array of their own
-    int shift;        // the lowest bit of the diagonals
-    int width;        // the bits for each kind of line
-    int first;        // the first column whose diagonal is kept
+    bool ordinals_apart; // the ordinals do not fit, and have an array of their own
+    int shift;           // the lowest bit of the diagonals
+    int width;           // the bits for each kind of line
+    int first;           // the first column whose diagonal is kept
 };
 
 // The part of a word for these lines, given as bitsets of the columns where they cross row n / 2.
@@ -66,16 +68,16 @@ static inline uint32_t leap_targets(struct piece piece, uint32_t squares, int ro
                                      : 0;
 }
 
-static inline int rank_among(uint32_t columns, int column) {
+static inline int ordinal_among(uint32_t columns, int column) {
     return bit_count(columns & low_bits(column));
 }
 
-// The set of the ranks of those `squares` that lie in the columns.
-static inline uint32_t ranks_among(uint32_t columns, uint32_t squares) {
-    uint32_t ranks = 0;
+// The set of the ordinals of those `squares` that lie in the columns.
+static inline uint32_t ordinals_among(uint32_t columns, uint32_t squares) {
+    uint32_t ordinals = 0;
     for (squares &= columns; squares; squares &= squares - 1)
-        ranks |= bit_at(rank_among(columns, lowest_index(squares)));
-    return ranks;
+        ordinals |= bit_at(ordinal_among(columns, lowest_index(squares)));
+    return ordinals;
 }
 
 // Which halves are listed when their key equals the limit: all, or only those against which the
@@ -99,7 +101,7 @@ struct half_request {
 
 // Halves in any order. There are fewer than 2^32, so two lists have fewer than 2^64 pairs.
 struct half_list {
-    struct buffer words, ranks; // arrays of uint64_t and, if the ranks are apart, of uint32_t
+    struct buffer words, ordinals; // arrays of uint64_t and, if the ordinals are apart, of uint32_t
     size_t size;
 };
 
@@ -108,8 +110,8 @@ static inline bool half_list_reserve(struct half_list *list, struct word_format 
                                      size_t size) {
     return size < UINT32_MAX &&
            buffer_reserve(&list->words, size * sizeof(uint64_t) + LIST_SLACK) &&
-           (!format.ranks_apart ||
-            buffer_reserve(&list->ranks, size * sizeof(uint32_t) + LIST_SLACK));
+           (!format.ordinals_apart ||
+            buffer_reserve(&list->ordinals, size * sizeof(uint32_t) + LIST_SLACK));
 }
 
 // A bitset of the orders in which the outer rows can take their columns, padded to whole vectors.
@@ -117,17 +119,17 @@ struct order_set {
     alignas(64) uint64_t words[16];
 };
 
-// Tables that depend on the piece alone. An order gives each outer row a rank among the columns.
+// Tables that depend on the piece alone. An order gives each outer row one of six columns.
 struct order_tables {
     // The orders in which no two outer queens attack, by the five gaps between the six columns: a
     // digit each, in base `wide_gap`. Queens that many columns apart or more never attack.
     struct order_set *legal;
     uint32_t wide_gap;
-    // By a column's rank among the six and a bitset of outer rows: the orders that keep that column
-    // out of those rows.
+    // By a column's ordinal among the six and a bitset of outer rows: the orders that keep that
+    // column out of those rows.
     struct order_set avoiding[OUTER_ROWS][1 << OUTER_ROWS];
-    // By order: a field of COLUMN_BITS for each outer row, which holds its rank times COLUMN_BITS.
-    uint32_t ranks[ORDER_WORDS * 64 + 1];
+    // By 64 times a word's index plus a bit's: that order, packed as lister.h draws it.
+    uint32_t orders[ORDER_WORDS * 64 + 1];
 };
 
 // False when memory is short. The caller frees `legal`.
@@ -140,7 +142,7 @@ struct halves_workspace {
     struct word_format format;
     struct buffer packed, sorted, lookup_tables; // scratch space for stages 1, 3 and 4 of the join
     // The join splits lists that have more than `most_pairs` pairs, or more than `most_words`
-    // halves while their ranks are apart. Any values give the same count.
+    // halves while their ordinals are apart. Any values give the same count.
     uint64_t most_pairs, most_words;
     const atomic_bool *cancel;
 };
@@ -148,7 +150,7 @@ struct halves_workspace {
 // The leaps across the middle from one row of a half into one row of the other half.
 struct crossing {
     int from_row, to_row;
-    // Bit j of targets[odd][r] is set if a queen of rank r leaps to rank 2j + odd.
+    // Bit j of targets[odd][r] is set if a queen of ordinal r leaps to ordinal 2j + odd.
     uint8_t targets[2][HALF_MAX_ROWS];
 };
 
@@ -161,9 +163,9 @@ struct crossings {
 
 // The squares of a bottom half that the middle row's queen attacks.
 struct middle_attacks {
-    uint64_t diagonals; // its two lines, as bits of a word
-    int rows[2];        // the rows that it leaps into
-    uint32_t ranks[2];  // a bitset of the ranks that it reaches in each
+    uint64_t diagonals;   // its two lines, as bits of a word
+    int rows[2];          // the rows that it leaps into
+    uint32_t ordinals[2]; // a bitset of the ordinals that it reaches in each
 };
 
 // Each of these returns false when memory is short. Once cancelled, their results mean nothing.

@@ -27,7 +27,8 @@ struct sort_order {
     uint8_t buckets[BUCKETS]; // their numbers, in sorted order
 };
 
-static void choose_order(struct sort_order *order, const struct pairing *pairing, uint64_t ranks) {
+static void choose_order(struct sort_order *order, const struct pairing *pairing,
+                         uint64_t ordinals) {
     const uint64_t contested =
         pairing->contested & used_bits(pairing->lists[0]) & used_bits(pairing->lists[1]);
     const int bucket_bits = bit_count(contested) < BUCKET_BITS ? bit_count(contested) : BUCKET_BITS;
@@ -37,7 +38,7 @@ static void choose_order(struct sort_order *order, const struct pairing *pairing
     for (int i = 0; i < bucket_bits; i++)
         bucket |= bit_at_64(best[i]);
     order->bucket = squeezer_of(bucket);
-    order->rest = squeezer_of((contested ^ bucket) | ranks);
+    order->rest = squeezer_of((contested ^ bucket) | ordinals);
     // Each diagonal doubles the Gray code: the order so far, then its reverse with the new bit set.
     order->buckets[0] = 0;
     order->bucket_count = 1;
@@ -121,7 +122,7 @@ uint64_t KERNEL_NAME(sort_and_count)(struct join *join, const struct pairing *pa
     if (!sorted)
         return 0;
     struct sort_order order;
-    choose_order(&order, pairing, rank_field(join));
+    choose_order(&order, pairing, ordinal_field(join));
     const int nibbles = BUCKET_NIBBLES + (bit_count(order.rest.bits) + 3) / 4;
     assert(nibbles <= MOST_NIBBLES);
     const struct words sorted_few = sort_words(few, &order, sorted + 2 * room, sorted + room);
