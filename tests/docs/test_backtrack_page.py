@@ -36,6 +36,22 @@ class BacktrackPage(Case):
         self.assertEqual(open_squares(row, drawn("Q")), [s for s in drawn("qo") if s[0] == row + 1])
         self.assertEqual(open_squares(number(r"nothing in row (\d+)"), drawn("Qo")), [])
 
+    def test_the_second_plans_dealing(self):
+        fixed = number(r"above, f = (\d+)")
+        part, parts = number(r"part (\d+) leads"), 2 * N**fixed
+        start, pieces, table = 0, [], []
+        for row in range(fixed):
+            columns = [c - 1 for _, c in open_squares(row, pieces) if row != 1 or c > N // 2]
+            quotient, remainder = divmod(part, len(columns))
+            column = columns[(remainder + start) % len(columns)]
+            listed = ", ".join(map(str, columns))
+            table.append(f"| {part} | {parts} | {listed} | {remainder} | {start} | {column} |")
+            pieces.append((row + 1, column + 1))
+            part, parts = quotient, len(range(remainder, parts, len(columns)))
+            start += remainder
+        self.assertEqual(table, re.findall(r"(?m)^\| \d+ \| \d+ \|.*", PAGE))
+        self.assertEqual((part, pieces), (0, drawn("Q")))
+
     def test_the_tally(self):
         solutions = brute_force.placements(N, "queen", "plain", N, drawn("Q"))
         self.assertEqual(solutions, [tuple(drawn("Qq"))])

@@ -8,7 +8,8 @@
 // Any such numbering groups the solutions by their first pieces, so a second plan of this kind only
 // mirrors the first. Version 2 deals a range of numbers out in turn, like cards, among the squares
 // that the next piece may take. Each square renumbers its share from 0 and does the same. Case i
-// joins the numbers 2i and 2i + 1, which part at the first choice.
+// joins the numbers 2i and 2i + 1, which differ at the first *choice*: a piece with several squares
+// to take. docs/methods/backtrack.md works an example of each version.
 //
 // Frozen: released plans depend on exactly what this file computes.
 #include "method/backtrack/cases.h"
@@ -21,10 +22,13 @@ bool has_nothing_to_search(const struct problem *problem) {
     return problem->pieces == 0 || problem->pieces > problem->n || ruled_out_by_polya(problem);
 }
 
+// log2 of the number of units, which is kept between 6 and 20. The formulas are rules of thumb that
+// give a larger search more units, and no count depends on them: 4n/3 - 16 for n pieces, and for
+// fewer, 2 for each piece, up to n - 2.
 static int unit_bits(const struct problem *problem) {
     const int n = problem->n, k = problem->pieces;
     if (problem->question->symmetric)
-        return bounded_unit_bits(n - 16); // these searches are half as deep
+        return bounded_unit_bits(n - 16); // a search for half turns fills only half the rows
     return bounded_unit_bits(k >= n ? 4 * n / 3 - 16 : 2 * k < n - 2 ? 2 * k : n - 2);
 }
 
@@ -43,7 +47,7 @@ static int fixed_pieces(const struct problem *problem) {
 
 // The factor that a piece in this column gives to the weight; `piece` counts from 0 in reading
 // order. On the flat board the first piece keeps to the left half. On the torus it keeps to column
-// 0, and the second to a half.
+// 0, and the second to the columns up to n/2. A column that is its own mirror image weighs 1.
 static unsigned symmetry_weight(const struct problem *problem, int piece, int column) {
     const bool torus = problem->board == BOARD_TORUS;
     if (torus && piece == 0)
@@ -54,19 +58,23 @@ static unsigned symmetry_weight(const struct problem *problem, int piece, int co
     return column < mirrored ? 2 : column == mirrored;
 }
 
-// The second plan keeps other images: on the flat board the last piece that a case fixes keeps to
-// the right half, and on the torus the first keeps to column n - 1 and the last to a half.
-static unsigned second_weight(const struct problem *problem, int piece, int fixed, int column) {
+// The same for the second plan, which counts columns from the right. On the torus the first piece
+// keeps to column n - 1. The piece that keeps to a half is the last of the first `weighed` pieces:
+// in version 1 those are all that a case fixes, and in version 2 at most two, or three on the
+// torus.
+static unsigned second_weight(const struct problem *problem, int piece, int weighed, int column) {
     const bool torus = problem->board == BOARD_TORUS;
     if (piece == 0 && torus)
         return symmetry_weight(problem, 0, problem->n - 1 - column);
-    return piece == fixed - 1 ? symmetry_weight(problem, torus, problem->n - 1 - column) : 1;
+    const int halved_piece = torus ? 1 : 0; // the one that the first plan keeps to a half
+    return piece == weighed - 1 ? symmetry_weight(problem, halved_piece, problem->n - 1 - column)
+                                : 1;
 }
 
 struct first_rows backtrack_opening(const struct problem *problem, enum variant variant,
                                     uint64_t index) {
     const int fixed = fixed_pieces(problem);
-    const bool symmetric = !has_marked_squares(problem);
+    const bool unmarked = !has_marked_squares(problem);
     int spare_rows = problem->n - problem->pieces;
     struct first_rows opening = {.weight = 1};
     for (int piece = 0; piece < fixed && opening.weight; piece++, index /= digit_base(problem)) {
@@ -77,7 +85,7 @@ struct first_rows backtrack_opening(const struct problem *problem, enum variant 
             opening.placement.column[opening.rows++] = NO_PIECE;
         }
         opening.placement.column[opening.rows++] = column;
-        if (symmetric)
+        if (unmarked)
             opening.weight *= variant == VARIANT_FIRST
                                   ? symmetry_weight(problem, piece, column)
                                   : second_weight(problem, piece, fixed, column);
@@ -87,6 +95,7 @@ struct first_rows backtrack_opening(const struct problem *problem, enum variant 
 
 enum { PARTS = 2, CASES_IN_A_UNIT = 8 }; // in version 2
 
+// Version 2 has CASES_IN_A_UNIT cases for each unit, but never more cases than version 1.
 static uint64_t case_count(const struct problem *problem, int version) {
     const uint64_t enough = (uint64_t)CASES_IN_A_UNIT << unit_bits(problem);
     uint64_t cases = 1;
@@ -105,12 +114,13 @@ struct opening_dealer {
     void *context;
 };
 
-// An opening so far. It has been dealt `width` numbers, and the one being opened is the `index`th.
+// An opening so far. It has been dealt `numbers` numbers, renumbered from 0, and the one being
+// opened is `number`.
 struct partial_opening {
     struct first_rows opening;
     int pieces, choices; // how many it has placed, and made
-    uint64_t index, width;
-    uint64_t turn; // the sum of the choices so far: the next deal starts so many squares along
+    uint64_t number, numbers;
+    uint64_t start; // the sum of the remainders so far: the next deal starts so many squares along
 };
 
 // The squares of a row below the opening that are not blocked, and that neither its pieces nor the
@@ -137,9 +147,9 @@ static unsigned piece_weight(const struct opening_dealer *dealer, int piece, int
 }
 
 // Lists the squares with weight that the next piece in reading order may take.
-static uint64_t list_choices(const struct opening_dealer *dealer,
+static uint64_t list_squares(const struct opening_dealer *dealer,
                              const struct partial_opening *partial,
-                             struct square choices[MAX_N * MAX_N]) {
+                             struct square squares[MAX_N * MAX_N]) {
     const struct problem *const problem = dealer->rules->problem;
     uint64_t count = 0;
     for (int row = partial->opening.rows; row + problem->pieces - partial->pieces <= problem->n;
@@ -147,36 +157,46 @@ static uint64_t list_choices(const struct opening_dealer *dealer,
         for (uint64_t open = open_squares(dealer->rules, &partial->opening, row); open;
              open &= open - 1)
             if (piece_weight(dealer, partial->pieces, lowest_index(open)))
-                choices[count++] = (struct square){row, lowest_index(open)};
+                squares[count++] = (struct square){row, lowest_index(open)};
         if (problem->given[row])
             break;
     }
     return count;
 }
 
-// Deals the opening's numbers out in turn among the next piece's squares, and follows the one that
-// is wanted. If the squares are more than the numbers, each number has several.
+// Deals the opening's numbers out in turn among the next piece's `count` squares, and follows the
+// one that is wanted. The numbers with remainder r, mod count, go to the square r + start, mod
+// count, where each is renumbered as its quotient. With 8 numbers, 3 squares and a start of 1:
+//
+//   square       0      1        2
+//   remainder    2      0        1
+//   numbers      2 5    0 3 6    1 4 7      so number 5 of 8 becomes number 1 of 2, on square 0
+//
+// The loop then runs once. If the squares are more than the numbers, it runs for each remainder
+// that is `number` mod `numbers`, and each of those squares gets number 0 of 1.
 static void deal(const struct opening_dealer *dealer, const struct partial_opening *partial) {
-    const bool deep_enough = partial->width == 1 || partial->choices == dealer->most_choices;
+    const bool deep_enough = partial->numbers == 1 || partial->choices == dealer->most_choices;
     if (partial->pieces == dealer->most_pieces ||
         (deep_enough && partial->pieces >= dealer->weighed)) {
-        if (partial->index == 0)
+        if (partial->number == 0) // any other numbers that it still has are empty
             dealer->visit(dealer->context, &partial->opening);
         return;
     }
-    struct square choices[MAX_N * MAX_N];
-    const uint64_t count = list_choices(dealer, partial, choices);
-    for (uint64_t choice = count ? partial->index % count : 0; choice < count;
-         choice += partial->width) {
-        const struct square at = choices[(choice + partial->turn) % count];
+    struct square squares[MAX_N * MAX_N];
+    const uint64_t count = list_squares(dealer, partial, squares);
+    for (uint64_t remainder = count ? partial->number % count : 0; remainder < count;
+         remainder += partial->numbers) {
+        const struct square at = squares[(remainder + partial->start) % count];
         struct partial_opening next = *partial;
         next.opening.placement.column[at.row] = at.column;
         next.opening.rows = at.row + 1;
         next.opening.weight *= piece_weight(dealer, next.pieces++, at.column);
         next.choices += count > 1;
-        next.index = partial->index / count;
-        next.width = partial->width < count ? 1 : (partial->width - choice + count - 1) / count;
-        next.turn += choice;
+        next.number = partial->number / count;
+        // This square's share is remainder, remainder + count, and so on, below `numbers`.
+        next.numbers =
+            partial->numbers < count ? 1 : (partial->numbers - remainder + count - 1) / count;
+        next.start += remainder;
         deal(dealer, &next);
     }
 }
@@ -190,8 +210,8 @@ void visit_openings(const struct rules *rules, struct scheme scheme, uint64_t in
             visit(context, &opening);
         return;
     }
-    const int fixed = fixed_pieces(problem), halved = problem->board == BOARD_TORUS ? 3 : 2;
-    const int weighed = fixed < halved ? fixed : halved;
+    const int fixed = fixed_pieces(problem), most_weighed = problem->board == BOARD_TORUS ? 3 : 2;
+    const int weighed = fixed < most_weighed ? fixed : most_weighed;
     const struct opening_dealer dealer = {
         .rules = rules,
         .weighed = has_marked_squares(problem) ? 0 : weighed,
@@ -201,8 +221,8 @@ void visit_openings(const struct rules *rules, struct scheme scheme, uint64_t in
         .context = context};
     struct partial_opening partial = {
         .opening = {.placement = empty_placement(problem->n), .weight = 1},
-        .width = PARTS * case_count(problem, scheme.version)};
-    for (partial.index = PARTS * index; partial.index < PARTS * (index + 1); partial.index++)
+        .numbers = PARTS * case_count(problem, scheme.version)};
+    for (partial.number = PARTS * index; partial.number < PARTS * (index + 1); partial.number++)
         deal(&dealer, &partial);
 }
 
@@ -227,5 +247,8 @@ struct problem backtrack_board(const struct problem *problem, struct scheme sche
 }
 
 struct plan_size backtrack_plan_size(const struct problem *problem, struct scheme scheme) {
-    return (struct plan_size){case_count(problem, scheme.version), unit_bits(problem), 1};
+    // Weights are whole numbers, so the sum of the tallies needs no dividing.
+    return (struct plan_size){.cases = case_count(problem, scheme.version),
+                              .unit_bits = unit_bits(problem),
+                              .divisor = 1};
 }

@@ -1,3 +1,12 @@
+// Weighs solutions and prunes the search, for the tuned counter on the empty torus; no other board
+// uses this file. A solution counts, for all of its images, only if
+//
+//   rule 1: it has no triple of a class before the one being searched, and
+//   rule 2: it is the least of its images that hold that class's fixed triple.
+//
+// The *pivot* row is the first that the fixed triple leaves empty, so the first in which those
+// images can differ. "The empty torus" in docs/methods/cover.md explains all three.
+//
 // The obvious way to apply the rules is to make all 8 n^2 phi(n) images of each solution, as the
 // plain counter does. That is slow, and it lets the search finish many solutions that weigh
 // nothing.
@@ -135,20 +144,21 @@ static void list_copies(const struct least_image *rule, int map, struct triple_c
     const struct triple_class fixed = rule->triples->classes[rule->class_index];
     const spot corner[] = {0, mapped(n, forth, fixed.second), mapped(n, forth, fixed.third)};
     const spot pivot = mapped(n, forth, spot_at(rule->pivot_row, 0));
+    // The pivot row's image is of the family whose line through (0, 0) also holds forth.right.
     uint8_t family = 0;
     while (rule->grid->line[forth.right][family] != rule->grid->line[0][family])
         family++;
     assert(family < QUEEN_FAMILIES);
     for (int order = 0; order < 6; order++) {
         const int first = order / 2, second = (first + 1 + order % 2) % 3;
-        copies[order] =
-            (struct triple_copy){spot_difference(n, corner[second], corner[first]),
-                                 spot_difference(n, corner[3 - first - second], corner[first]),
-                                 spot_difference(n, pivot, corner[first]),
-                                 forth.right,
-                                 family,
-                                 (uint8_t)column_of_spot(back.down),
-                                 (uint8_t)column_of_spot(back.right)};
+        copies[order] = (struct triple_copy){
+            .second = spot_difference(n, corner[second], corner[first]),
+            .third = spot_difference(n, corner[3 - first - second], corner[first]),
+            .pivot_start = spot_difference(n, pivot, corner[first]),
+            .pivot_step = forth.right,
+            .pivot_family = family,
+            .per_row = (uint8_t)column_of_spot(back.down),
+            .per_column = (uint8_t)column_of_spot(back.right)};
     }
 }
 
@@ -184,16 +194,21 @@ void enter_position(struct least_image *rule, const struct position *position) {
     }
 }
 
-// Lists the square only if it was live. It does not branch, so `at` has one spare entry.
+// Lists the square if it was live. To save a branch it is always written, and only then counted, so
+// the array strikes->at has one spare entry.
 static void strike(struct strikes *strikes, spot at) {
     strikes->at[strikes->count] = at;
     strikes->count += has_spot(strikes->live, at);
     remove_spot(strikes->live, at);
 }
 
-// Applies rule 2 to a copy whose first corner is `at`, and whose second has a piece. If the third
-// has one too, the copy is whole, and the squares marked x above are struck. If instead an x has a
-// piece, the third corner is struck. False if both have.
+// Applies rule 2 to a copy whose first corner is `at`, and whose second has a piece. The copy is
+// whole if the third has one too. False if the pieces break the rule. With x as drawn above:
+//
+//   the pivot row's image has     whole copy       third corner still live
+//   no piece                      strike each x    nothing
+//   its piece on no x             nothing          nothing
+//   its piece on an x             false            strike the third corner
 static bool strike_by_copy(const struct least_image *rule, spot at, const struct triple_copy *copy,
                            struct strikes *strikes) {
     const int n = rule->n, own_column = column_of_spot(rule->position->piece[PIVOT_PIECE]);
@@ -211,9 +226,11 @@ static bool strike_by_copy(const struct least_image *rule, spot at, const struct
         return true;
     }
     const spot step = spot_difference(n, pivot, along);
-    if ((row_of_spot(step) * copy->per_row + column_of_spot(step) * copy->per_column) % n >=
-        own_column)
+    const int image_column =
+        (row_of_spot(step) * copy->per_row + column_of_spot(step) * copy->per_column) % n;
+    if (image_column >= own_column)
         return true;
+    // The piece is on an x. A whole copy's third corner is taken, so striking it does nothing.
     strike(strikes, third);
     return !whole;
 }
@@ -256,7 +273,9 @@ static void list_steps(int n, const uint8_t column[MAX_N], uint64_t from_rows[SQ
             const int right = column[row] - column[above] + (column[row] < column[above] ? n : 0);
             const int step = (row - above) * n + right;
             from_rows[step] |= bit_at_64(above);
-            from_rows[n * n + n - step] |= bit_at_64(row); // the step back
+            // The step back is n - (row - above) rows and n - right columns. Neither needs reducing
+            // mod n, since two pieces never share a row or a column.
+            from_rows[n * n + n - step] |= bit_at_64(row);
         }
 }
 
