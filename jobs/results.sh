@@ -25,7 +25,7 @@ row() { (IFS=$'\t' && echo "$*"); }
 
 # published SEQUENCE N: its terms for this n.
 published() {
-    awk -v name="$1" -v n="$2" '$1 == name && $2 == n { printf "%s%s", gap, $4; gap = " " }' \
+    awk -v name="$1" -v n="$2" '$1 == name && $3 == n { printf "%s%s", gap, $5; gap = " " }' \
         "$root/tests/fixtures/published.tsv"
 }
 

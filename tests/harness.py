@@ -55,7 +55,7 @@ def published(sequence):
     terms = {}
     for line in (TESTS / "fixtures" / "published.tsv").read_text().splitlines():
         if line.startswith(sequence):
-            _, n, k, value = line.split("\t")
+            _, _, n, k, value = line.split("\t")
             terms[int(n) if k == "-" else (int(n), int(k))] = int(value)
     return terms
 

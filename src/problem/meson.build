@@ -4,4 +4,6 @@ sources += files(
   'problem.c',
   'published.c',
   'question.c',
+  'sequence.c',
+  'sequence_table.c',
 )

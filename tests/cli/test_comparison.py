@@ -8,8 +8,8 @@ import socket
 
 from harness import TESTS, Case, published
 
-PROBLEM = ["9", "-k", 4]  # nothing is published for it
-FIRST, SECOND = "sqmpi-superqueen-9-k4.ckpt.gz", "sqmpi-superqueen-9-k4-double-check.ckpt.gz"
+PROBLEM = ["9", "-k", 6]  # nothing is published for it
+FIRST, SECOND = "sqmpi-superqueen-9-k6.ckpt.gz", "sqmpi-superqueen-9-k6-double-check.ckpt.gz"
 RUNS = {
     FIRST: [*PROBLEM, "--checkpoint", FIRST],
     SECOND: [*PROBLEM, "--checkpoint", SECOND, "--double-check"],
@@ -83,8 +83,8 @@ class Differing(Plans):
 
     def test_shards_that_nobody_has_merged(self):
         self.sqmpi(*RUNS[SECOND])
-        (self.folder / "sqmpi-superqueen-9-k4-shards").mkdir()
-        for pattern in ("k4-shard-{}-of-2", "k4-shards/{}-of-2"):
+        (self.folder / "sqmpi-superqueen-9-k6-shards").mkdir()
+        for pattern in ("k6-shard-{}-of-2", "k6-shards/{}-of-2"):
             names = [f"sqmpi-superqueen-9-{pattern.format(index)}.ckpt.gz" for index in range(2)]
             for index, name in enumerate(names):
                 self.assertIsNone(self.json("status", SECOND)["plans_agree"])

@@ -159,5 +159,5 @@ class Totals(Case):
 
     def test_a_count_says_where_it_stands_in_its_sequence(self):
         self.assertIn("(OEIS A189867)", self.sqmpi("11", "--piece", "queen+zebra")[1])
-        err = self.sqmpi("32", "--piece", "queen", "--board", "torus")[1]
-        self.assertIn("beyond OEIS A051906, whose last term on record is n = 31", err)
+        err = self.sqmpi("36", "--piece", "queen", "--board", "torus")[1]
+        self.assertIn("beyond OEIS A051906, whose last term on record is n = 34", err)

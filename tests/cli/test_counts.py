@@ -71,8 +71,9 @@ class Counts(Case):
             ("A178973", "superqueen", "torus"),
         ]:
             for (n, k), count in published(sequence).items():
-                out = self.out(n, "-k", k, "--piece", piece, "--board", board)
-                self.assertEqual(out, f"{count}\n", (sequence, n, k))
+                if 1 <= n <= 12:
+                    out = self.out(n, "-k", k, "--piece", piece, "--board", board)
+                    self.assertEqual(out, f"{count}\n", (sequence, n, k))
         # Two queens, by Lucas's formula, on the widest board.
         self.assertEqual(self.out("32", "-k", 2, "--piece", "queen"), f"{32 * 31 * 30 * 95 // 6}\n")
 

@@ -5,8 +5,8 @@ import re
 from jobs import test_arrays
 from jobs.stand_in_site import JOBS
 
-PROBLEM = ["9", "-k", 4]  # nothing is published for it
-STEM = "sqmpi-superqueen-9-k4"
+PROBLEM = ["9", "-k", 6]  # nothing is published for it
+STEM = "sqmpi-superqueen-9-k6"
 PLANS = {STEM: [], f"{STEM}-double-check": ["--double-check"]}
 
 

@@ -8,7 +8,7 @@ static bool print_row_0(struct cli *cli, struct error *error) {
     if (!check_output(cli, NULL, error))
         return false;
     if (!cli->options.json)
-        return print_result(cli, &empty, true, error);
+        return emit(cli, error, "%s0\n", cli->options.format == FORMAT_BFILE ? "0 " : "");
     struct json json = json_for(cli);
     json_integer(&json, "n", 0);
     json_flag(&json, "complete", true);
