@@ -1,8 +1,7 @@
 #include "api/description.h"
 
 #include "base/lines.h"
-#include "formation/marks.h"
-#include "formation/read/notation.h"
+#include "formation/read/reader.h"
 #include "method/registry.h"
 #include "run/job.h"
 
@@ -89,14 +88,14 @@ static bool read_squares(char *const values[KEYS], enum key key, int n, struct s
                          struct error *error) {
     struct formation squares;
     struct error cause;
-    if (!values[key])
-        return true;
-    if (!read_typed_squares(values[key], n, &squares, &cause))
-        return FAIL(error, EXIT_USAGE, "%s: %s", key_names[key], cause.message);
-    for (int i = 0; i < squares_held(&squares); i++)
-        add_square(set, squares.squares[i]);
-    return squares.pieces <= MOST_SQUARES ||
-           FAIL(error, EXIT_USAGE, "%s may name %d squares at most", key_names[key], MOST_SQUARES);
+    const struct source source = {.typed = values[key],
+                                  .visit = keep_formation,
+                                  .context = &squares,
+                                  .size = n,
+                                  .marks = set,
+                                  .blocked = key == KEY_BLOCKED};
+    return !values[key] || read_formations(source, &cause) ||
+           FAIL(error, cause.code, "%s: %s", key_names[key], cause.message);
 }
 
 static bool read_marks(char *const values[KEYS], struct problem *problem, struct error *error) {

@@ -1,5 +1,6 @@
 sources += files(
   'buffer.c',
+  'characters.c',
   'clock.c',
   'error.c',
   'file_list.c',

@@ -50,8 +50,9 @@ command_fn count_command, classes_command, conflicts_command, list_command, solv
 
 bool show_help(struct cli *cli, struct error *error);
 
-// N from -n, a bare argument or, failing those, a piped stdin. It may be as large as some method
-// can answer the question for. A command that counts nothing has NULL for its question.
+// N from -n, a bare argument or, failing those, a file of squares or a piped stdin. It may be as
+// large as some method can answer the question for. A command that counts nothing has NULL for its
+// question.
 bool read_range(struct cli *cli, const struct question *question, int least, struct range *range,
                 struct error *error);
 

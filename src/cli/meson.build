@@ -25,6 +25,7 @@ cli_sources = files(
   'problem_input.c',
   'result.c',
   'shard_folder.c',
+  'squares.c',
   'statistics.c',
   'status/gather.c',
   'status/json.c',

@@ -153,6 +153,14 @@ static bool set_blocked(struct options *options, const char *value, struct error
     return set_squares(&options->blocked, value, "--blocked", error);
 }
 
+static bool set_numbering(struct options *options, const char *value, struct error *error) {
+    int first;
+    if (!parse_choice(value, "--numbered-from", "0|1", &first, error))
+        return false;
+    options->numbering = first ? NUMBERED_FROM_1 : NUMBERED_FROM_0;
+    return true;
+}
+
 static bool set_checkpoint(struct options *options, const char *value, struct error *error) {
     return set_file(&options->checkpoint, value, "--checkpoint", error);
 }
@@ -216,9 +224,12 @@ static const struct option table[] = {
      "Place K pieces anywhere on the board, instead of N."},
     {"given", 0, VALUE_TEXT, "SQUARES", MARKED, set_given,
      "Squares that hold a piece already: '(1,3) (9,12)' as (row,column), 'c1 l9', or @FILE in any "
-     "form that check reads. They are among the N or K pieces."},
+     "form that check reads. They are among the N or K pieces. A size in the file serves as N."},
     {"blocked", 0, VALUE_TEXT, "SQUARES", MARKED, set_blocked,
      "Squares that no piece may take, written the same way. Attacks pass over them."},
+    {"numbered-from", 0, VALUE_CHOICE, "0|1", MARKED | FOR(CHECK), set_numbering,
+     "How the input numbers its rows and columns. Without it they start at 1, or at 0 in a file "
+     "that has a 0. With 1, a 0 among columns is an empty row."},
     {"by", 0, VALUE_CHOICE, TRIANGLES "|" FIGURES,
      FOR(CLASSES) | FOR(CONFLICTS) | FOR(MERGE) | FOR(ESTIMATE), set_by,
      "For conflicts, which triangle: OEIS A181499 to A181502; the default is engaged. For classes, "

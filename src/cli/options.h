@@ -44,6 +44,7 @@ struct options {
     enum board board;
     int pieces; // -1
     const char *given, *blocked;
+    enum numbering numbering;
     struct marks *marks; // those squares, once read_range has read them
     const struct method *method;
     enum isa isa;

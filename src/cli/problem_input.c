@@ -1,15 +1,11 @@
 // Works out which problem the user means.
 #include "base/lines.h"
 #include "cli/cli.h"
-#include "formation/marks.h"
-#include "formation/read/notation.h"
-#include "formation/read/reader.h"
+#include "cli/squares.h"
 #include "formation/solve/solve.h"
 #include "method/registry.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 static int largest_n(const struct options *options, const struct question *question) {
@@ -56,67 +52,42 @@ static bool read_from_stdin(struct cli *cli, int least, int most, struct range *
     return true;
 }
 
-struct marking {
-    struct square_set *set;
-    int placements;
-    enum notation notation;
-};
-
-static bool mark(void *context, const struct formation *formation, struct error *error) {
-    struct marking *const marking = context;
-    if (marking->placements++)
-        return FAIL(error, EXIT_USAGE, "a second placement starts; the file must hold just one");
-    marking->notation = formation->notation;
-    if (formation->pieces > MOST_SQUARES)
-        return FAIL(error, EXIT_USAGE, "it may name %d squares at most", MOST_SQUARES);
-    for (int i = 0; i < formation->pieces; i++)
-        add_square(marking->set, formation->squares[i]);
-    return true;
-}
-
-static bool mark_from_file(const char *path, int n, struct marking *marking, struct error *error) {
-    FILE *const file = fopen(path, "re");
-    if (!file)
-        return FAIL(error, errno == ENOENT ? EXIT_USAGE : EXIT_IO, "cannot open %s: %s", path,
-                    strerror(errno));
-    const bool read = read_formations((struct source){file, path, n, true}, mark, marking, error);
-    (void)fclose(file);
-    if (read && marking->notation == NOTATION_FROM_0)
-        say("%s has a 0 in it, so it is read as numbered from 0", path);
-    return read;
-}
-
-static bool read_marks(const char *value, const char *option, int n, struct marking *marking,
-                       struct error *error) {
-    if (!value)
-        return true;
-    struct formation typed;
-    struct error cause;
-    return (value[0] == '@'
-                ? mark_from_file(value + 1, n, marking, &cause)
-                : read_typed_squares(value, n, &typed, &cause) && mark(marking, &typed, &cause)) ||
-           FAIL(error, cause.code, "%s: %s%s", option, cause.message,
-                value[0] != '@' && access(value, F_OK) == 0 ? "; a file is written @FILE" : "");
-}
-
 // The squares must suit every board of a range, so that it does not fail half way.
-static bool read_marked_squares(struct options *options, struct range range, struct error *error) {
-    if (!options->given && !options->blocked)
+static bool read_marks(struct cli *cli, struct squares *given, struct squares *blocked,
+                       struct range range, struct error *error) {
+    struct options *const options = &cli->options;
+    if (!given->value && !blocked->value)
         return true;
     struct marks *const marks = options->marks = calloc(1, sizeof *marks);
     if (!marks)
         return FAIL_MEMORY(error);
-    struct marking given = {.set = &marks->given}, blocked = {.set = &marks->blocked};
-    if (!read_marks(options->given, "--given", range.first, &given, error) ||
-        !read_marks(options->blocked, "--blocked", range.first, &blocked, error))
+    const struct reporter reporter = reporter_for(&cli->messenger);
+    if (!read_squares(given, range, &marks->given, &reporter, error) ||
+        !read_squares(blocked, range, &marks->blocked, &reporter, error))
         return false;
-    marks->notation = given.notation;
+    marks->notation = given->first.notation;
     for (int n = range.first; n <= range.last; n++) {
         const struct problem problem = chosen_problem(options, n, &count_question);
         if (!check_marks(marks, &problem, error))
             return false;
     }
+    echo_squares(given, marks->given.count, &reporter);
+    echo_squares(blocked, marks->blocked.count, &reporter);
     return true;
+}
+
+static bool read_n(struct cli *cli, struct squares *given, struct squares *blocked, int least,
+                   int most, struct range *range, struct error *error) {
+    const char *const text = cli->options.n ? cli->options.n : cli->options.operands[0];
+    if (text)
+        return parse_range(text, least, most, range, error);
+    int n = size_declared_by(given);
+    if (!n && !(n = size_declared_by(blocked)))
+        return read_from_stdin(cli, least, most, range, error);
+    *range = (struct range){.first = n, .last = n};
+    return n <= most ||
+           FAIL(error, EXIT_USAGE, "the file says that the size is %d, and N must be %d to %d", n,
+                least, most);
 }
 
 bool read_range(struct cli *cli, const struct question *question, int least, struct range *range,
@@ -125,11 +96,16 @@ bool read_range(struct cli *cli, const struct question *question, int least, str
     if (options->operand_count > !options->n)
         return FAIL(error, EXIT_USAGE, "unexpected argument '%s': N is already given",
                     excerpt(options->operands[!options->n]).text);
-    const char *const text = options->n ? options->n : options->operands[0];
-    const int most = largest_n(options, question);
-    return (text ? parse_range(text, least, most, range, error)
-                 : read_from_stdin(cli, least, most, range, error)) &&
-           read_marked_squares(&cli->options, *range, error);
+    struct squares given = {.value = options->given, .numbering = options->numbering};
+    struct squares blocked = {
+        .value = options->blocked, .numbering = options->numbering, .blocked = true};
+    const bool read =
+        load_squares(&given, error) && load_squares(&blocked, error) &&
+        read_n(cli, &given, &blocked, least, largest_n(options, question), range, error) &&
+        read_marks(cli, &given, &blocked, *range, error);
+    buffer_free(&given.file.buffer);
+    buffer_free(&blocked.file.buffer);
+    return read;
 }
 
 bool read_size(struct cli *cli, const struct question *question, int *n, struct error *error) {

@@ -86,3 +86,9 @@ struct phrase describe_attack(const struct problem *board, const struct formatio
         APPEND(phrase.text, "%d,%d %s", piece.near, piece.far, piece.rides ? "ride" : "leap");
     return phrase;
 }
+
+bool keep_formation(void *kept, const struct formation *formation, struct error *error) {
+    (void)error;
+    *(struct formation *)kept = *formation;
+    return true;
+}

@@ -11,6 +11,9 @@ enum {
 
 enum notation { NOTATION_FROM_1, NOTATION_FROM_0, NOTATION_CHESS };
 
+// What the user says of the input. As seen, it is numbered from 0 if it has a 0.
+enum numbering { NUMBERED_AS_SEEN, NUMBERED_FROM_0, NUMBERED_FROM_1 };
+
 struct formation {
     int n;
     int pieces;        // a million at most: the squares of the largest board
@@ -69,3 +72,6 @@ static inline const char *board_noun(enum board board) {
 // Returns false to stop the reading, with the error set.
 typedef bool formation_visitor(void *context, const struct formation *formation,
                                struct error *error);
+
+// A visitor that copies the placement to the formation that is its context.
+formation_visitor keep_formation;

@@ -124,6 +124,13 @@ class Check(Case):
         (self.folder / "file").write_text("2 4 1 3")
         self.assertEqual(self.check("", "4", "file"), [VALID])
 
+    def test_a_declared_size(self):
+        judge = "6\n0 1\n1 3\n2 5\n3 0\n4 2\n5 4"
+        valid = "valid: 6 queens stand on the 6x6 board (numbered from 0)"
+        self.assertEqual(self.check(judge, "-n", 6), [valid])
+        self.assertEqual(self.check("n = 7\na1 c2"), ["valid: 2 queens stand on the 7x7 board"])
+        self.assert_refused("line 1: the file says", "check", "-n", 7, stdin=judge)
+
     def test_what_is_ambiguous_or_unreadable(self):
         for text, cause, *options in [
             ("", "line 1: the input ends with no placement"),
@@ -139,13 +146,16 @@ class Check(Case):
             ("2 4 0 3", "empty row"),
             ("0 1 0 0", "row of a diagram"),
             ("2413", "put a space between"),
+            ("2 4 1 3\na=1, b=2, c=3, d=4", "line 2: cannot read"),
+            ("2 4 1 3\nthen \uff11 \uff12 \uff13 \uff14", "line 2: cannot read"),
+            ('{"n":4,"cols":[2,4,1,3],"times":[3,1,2]}', "unlike lists"),
             ("(1,1001)", "at most 1000x1000"),
             ("2 4 33", "too few numbers"),
             ("10", "lone number"),
             (",4,1,3", "first cell is empty"),
             ("3 -1 -1 -1", "negative"),
             (
-                "size = 7\nstart = [[1, 5], [2, 1]]",
+                "Mine\nstart = [[1, 5], [2, 1]]",
                 "line 2: attacks on the torus",
                 "--board",
                 "torus",

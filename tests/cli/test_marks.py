@@ -69,6 +69,55 @@ class Marks(Case):
                 self.assertEqual(listed, "3 6 2 5 1 4\n")
         self.assertEqual(self.out("list", 4, "--piece", "queen", "--given", "1,3"), "3 1 4 2\n")
 
+    def with_file(self, text, *words, **options):
+        (self.folder / "F").write_text(text)
+        return self.sqmpi(*words, "--piece", "queen", **options)
+
+    def test_a_file_is_read_whole(self):
+        for text, count, *words in [
+            ("c1 # broken\nj9\nf5\n", 576, 10, "--blocked", "@F"),
+            ("6\n.*....\n" + "......\n" * 5, 3, "--blocked", "@F"),
+            ("letting n = 6\nletting init = [[0, 1]]", 1, "--given", "@F"),
+            ("[[4, 1]]", 1, 6, "--given", "@F"),
+            ("[[4, 1]]", 0, 6, "--given", "@F", "--numbered-from", 0),
+            ("", 0, 6, "--given", "(4,1)", "--numbered-from", 0),
+            ("3 0 0 0 0 0", 1, 6, "--given", "@F", "--numbered-from", 1),
+        ]:
+            with self.subTest(text):
+                self.assertEqual(self.with_file(text, *words)[0], f"{count}\n")
+
+    def test_what_is_half_understood_is_refused(self):
+        for text, cause, option in [
+            ("1,3,broken\n5,6", "line 1: cannot read", "--blocked"),
+            ("a1:a6", "range", "--blocked"),
+            ("a1-a6", "range", "--blocked"),
+            ("given: b1\nblocked: d2", "line 2: 'blocked:'", "--given"),
+            ("a1\nexcept: b2", "line 2: a new label", "--blocked"),
+            ("row,col,ok\n1,2,TRUE", "line 2: the table has a further column", "--blocked"),
+            ("ok,row,col\nno,1,2", "line 2: a cell beside", "--blocked"),
+            ("letting n = 6\nletting init = [[0, 1]]", "size is 6, and N is 8", "--given"),
+            ("3 0 0 0", "--numbered-from", "--given"),
+        ]:
+            with self.subTest(text):
+                self.assertIn(cause, self.with_file(text, 8, option, "@F", code=2)[1])
+
+    def test_it_says_what_it_read(self):
+        text, words = "Run 5\n(0,1) (1,3)", ["list", 6, "--given", "@F"]
+        warning = "sqmpi: warning: F, line 1: 'Run 5' is passed over as a title\n"
+        echo = "--given: 2 squares: (0,1) (1,3); (row,column), numbered from 0"
+        self.assertIn(f"{warning}sqmpi: {echo}", self.with_file(text, *words)[1])
+        self.assertEqual(self.with_file(text, *words, "-q"), ("2 4 6 1 3 5\n", warning))
+
+    def test_any_number_may_be_blocked(self):
+        free = [*range(2, 31, 2), *range(1, 30, 2)]
+        pairs = [[r, c] for r in range(1, 31) for c in range(1, 31) if c != free[r - 1]]
+        # The squares that matter come after 64 KiB of repeats.
+        listed = "".join(f"{each},\n" for each in pairs[:1] * 9000 + pairs)
+        text = f"letting n = 30\nletting blocks = [{listed}]"
+        out, err = self.with_file(text, "list", "--blocked", "@F")
+        self.assertEqual(list(map(int, out.split())), free)
+        self.assertIn("870 squares of the 30x30 board", err)
+
     def test_a_range_keeps_the_squares(self):
         counts = [len(brute_force.placements(n, "queen", "plain", n, [(1, 2)])) for n in (6, 7)]
         out = self.out("6..7", "--piece", "queen", "--given", "b1")

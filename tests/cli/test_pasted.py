@@ -161,3 +161,36 @@ class Pasted(Case):
                     self.assertEqual(process.returncode, any(not valid for valid, *_ in expected))
                     read.update(names)
         self.assertGreater(len(read), 20)
+
+    def annotated(self, text):
+        """With a comment or a note on its first, last or a middle line; and whether a comment."""
+        lines = text.split("\n")
+        at = self.random.choice([0, self.random.randrange(len(lines)), -1])
+        note = self.random.choice(
+            [" # broken", "  # see a1, (2,3)", "#x", " broken", ",last", " (sic)"]
+        )
+        lines[at] += note
+        return "\n".join([*self.clutter(), *lines, *self.clutter()]), "#" in note
+
+    def test_a_note_changes_nothing_or_is_refused(self):
+        for option in ["check", "--given", "--blocked"] * (30 if SANITIZED else 100):
+            n, step = self.random.choice([5, 7]), self.random.randint(2, 3)
+            squares = [(row, (1 + step * row) % n + 1) for row in range(1, n + 1)]
+            text, ordinary = self.random.choice(list(styles(self.random, n, squares).values()))
+            text, comment = self.annotated(text)
+            (self.folder / "F").write_text(text)
+            words = ["check", "F"] if option == "check" else ["list", option, "@F"]
+            process = self.start(*words, "-n", n, "--piece", "queen", "--json")
+            out, err = self.finish(process, None)
+            with self.subTest(text, option=option):
+                if process.returncode == 2:
+                    self.assertFalse(ordinary and comment, err)
+                    self.assertRegex(err, r"line \d+: ")
+                    continue
+                found = [
+                    tuple(sorted(map(tuple, json.loads(line)["squares"])))
+                    for line in out.splitlines()
+                ]
+                marks = ((), squares) if option == "--blocked" else (squares, ())
+                self.assertEqual(found, brute_force.placements(n, "queen", "plain", n, *marks))
+                self.assertTrue(option == "check" or f"{option}: {n} squares" in err, err)

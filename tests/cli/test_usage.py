@@ -89,7 +89,7 @@ class Usage(Case):
             ("1 to 1000", "solve", "1001"),
             ("1 to 32", "solve", "33", "--board", "torus"),
             ("1 to 32", "solve", "33", "--piece", "queen+camel"),
-            ("1 to 32", "solve", "33", "--given", "a1"),
+            ("from 1 to", "solve", "1001", "--given", "a1"),
             ("1 to 32", "list", "33", "--board", "torus"),
             ("1 to 37", "38", "--board", "torus"),
             ("1 to 1000", "attacks", "-n", "1001", "1,1"),

@@ -65,19 +65,28 @@ START_TEST(placements_are_on_the_board_or_refused_with_a_line) {
         "{n: 3, rows: [\n[Q.., ..Q, ...],\n[[1,0,0],[0,0,1],[0,0,0]]]}\nfen = 1Q2/3Q/Q3/2Q1\n",
         "(1,1)\n(1,2)\n(2,1)\n(2,2)\n\nat(1,2) at(2,4)\nat(3,1)\n"};
     struct random random = random_stream(0);
+    struct square_set *const marks = calloc(1, sizeof *marks);
+    ck_assert_ptr_nonnull(marks);
     long found = 0, refused = 0;
     for (long round = 0; round < rounds(); round++) {
         char text[ROOM];
         FILE *const file = fmemopen(text, mutate(text, seeds[round % 9], &random), "r");
         ck_assert_ptr_nonnull(file);
         struct error error;
-        if (!read_formations((struct source){file, "text", round % 7 ? 0 : 4, round % 11 == 0},
-                             count_if_on_board, &found, &error)) {
+        const struct source source = {.file = file,
+                                      .name = "text",
+                                      .size = round % 7 ? 0 : 4,
+                                      .numbering = (enum numbering)(round % 13 % 3),
+                                      .marks = round % 11 ? NULL : marks,
+                                      .visit = count_if_on_board,
+                                      .context = &found};
+        if (!read_formations(source, &error)) {
             ck_assert(error.code == EXIT_USAGE && strstr(error.message, "text, line "));
             refused++;
         }
         ck_assert_int_eq(fclose(file), 0);
     }
+    free(marks);
     ck_assert(found > rounds() / 10 && refused > rounds() / 10);
 }
 END_TEST

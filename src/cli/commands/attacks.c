@@ -1,9 +1,16 @@
 // sqmpi attacks
 #include "cli/output.h"
-#include "formation/read/notation.h"
+#include "formation/read/reader.h"
 #include "formation/svg.h"
 
 #include <string.h>
+
+static bool read_squares(const char *text, int n, struct formation *squares) {
+    struct error ignored;
+    const struct source source = {
+        .typed = text, .size = n, .visit = keep_formation, .context = squares};
+    return read_formations(source, &ignored);
+}
 
 // "4,4", "(4, 4)", "4 4" or "d4", in one word or several.
 static bool parse_square(const char *const *words, int n, struct formation *piece,
@@ -12,15 +19,14 @@ static bool parse_square(const char *const *words, int n, struct formation *piec
     bool fits = true;
     for (; *words; words++)
         fits &= APPEND(text, "%s%s", *text ? " " : "", *words);
-    struct error ignored;
-    if (read_typed_squares(text, LARGEST_BOARD, piece, &ignored) && piece->pieces > 1)
+    if (read_squares(text, LARGEST_BOARD, piece) && piece->pieces > 1)
         return FAIL(
             error, EXIT_USAGE,
             "attacks takes one square, not %d; `sqmpi check` shows the attacks among pieces",
             piece->pieces);
     char *const start = text + strspn(text, " (");
     char *const comma = strchr(start, ',') ? strchr(start, ',') : strchr(start, ' ');
-    if (fits && read_typed_squares(text, n, piece, &ignored) && piece->pieces == 1)
+    if (fits && read_squares(text, n, piece) && piece->pieces == 1)
         return true;
     if (!fits || !comma)
         return FAIL(error, EXIT_USAGE,

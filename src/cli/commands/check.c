@@ -105,8 +105,15 @@ bool check_command(struct cli *cli, struct error *error) {
     struct checker checker = {.options = &cli->options, .sheet.out = stdout};
     APPEND(checker.sheet.title.text, "Attacks among %s",
            piece_plural(chosen_problem(&cli->options, 1, &count_question).piece).text);
-    const struct source source = {.file = file, .name = path ? path : "stdin", .size = (int)size};
-    const bool read = read_formations(source, judge, &checker, error) &&
+    const struct reporter reporter = reporter_for(&cli->messenger);
+    const struct source source = {.file = file,
+                                  .name = path ? path : "stdin",
+                                  .size = (int)size,
+                                  .numbering = cli->options.numbering,
+                                  .reporter = &reporter,
+                                  .visit = judge,
+                                  .context = &checker};
+    const bool read = read_formations(source, error) &&
                       (cli->options.format != FORMAT_SVG || sheet_finish(&checker.sheet, error));
     sheet_abandon(&checker.sheet);
     if (path)

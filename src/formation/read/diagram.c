@@ -1,165 +1,213 @@
-#include "formation/read/diagram.h"
+// Diagrams, a line at a time, and FEN. A board is square, so its first row says when it ends; but
+// it is held back until it is clear that no stray row follows.
+#include "formation/read/grammar.h"
 
-#include "formation/read/words.h"
+// `Q,,` or the inside of `| Q |   |`: one delimiter between cells that may be blank.
+static bool read_delimited(struct span span, char delimiter, const char *marks, struct row *row) {
+    row->cells = 0;
+    do
+        row->mark[row->cells++] = (char)(take_sign(&span, marks) ? span.at[-1].sign : ' ');
+    while (take_sign(&span, (char[]){delimiter, 0}));
+    row->width = row->cells;
+    row->spaced = true;
+    return !span.count;
+}
 
-#define SURELY_EMPTY " .-_"
-
-enum { MOST_CELLS = 4 * LARGEST_BOARD * LARGEST_BOARD }; // of the boards that stand abreast
-
-// The first of these that a board has is its piece. Another mark that is not surely empty may
-// stand for the empty squares only if it is alone in that; `attacks` draws q, - and O.
-static bool choose_piece(struct diagram *diagram, const int count[128], char *piece,
-                         struct error *error) {
-    const char *ranked = "QAS*1X";
-    while (*ranked && !count[(int)*ranked])
-        ranked++;
-    *piece = *ranked;
-    char others[128] = "", odd = 0;
-    for (char mark = ' '; mark < 127; mark++)
-        if (count[(int)mark] && mark != *piece) {
-            APPEND(others, "%c", mark);
-            if (!is_one_of(mark, SURELY_EMPTY))
-                odd = mark;
+// A mark or a bit for each cell. Wider gaps that cut them into equal runs part boards abreast.
+static bool read_marks(struct span span, const char *marks, struct row *row) {
+    int narrowest = HUGE_NUMBER, gap = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        row->cells = row->width = 0;
+        for (struct span rest = unpadded(span); rest.count;) {
+            const bool bit = rest.at->kind == NUMBER && rest.at->length == 1;
+            row->mark[row->cells] = (char)(bit ? *rest.at->text : rest.at->sign);
+            if (!is_one_of(row->mark[row->cells++], marks))
+                return false;
+            for (rest = after(rest, 1), gap = 0; take_sign(&rest, SEPARATORS);)
+                gap += rest.at[-1].gap + (is_one_of(rest.at[-1].sign, ",;") ? 1 : TAB_WIDTH);
+            gap = rest.count ? gap + rest.at->gap : HUGE_NUMBER + 1;
+            narrowest = MIN(narrowest, gap);
+            row->width = gap > narrowest && !row->width ? row->cells : row->width;
+            if (row->width && (gap > narrowest) != (row->cells % row->width == 0))
+                row->width = HUGE_NUMBER;
         }
-    const bool zone = count['Q'] == 1 && strcmp(others, "-O") == 0;
-    const bool outnumbers = *piece != 'X' || count[(int)odd] > count['X'];
-    if (!odd || zone || (!others[1] && outnumbers && is_one_of(odd, "*OX0")))
-        return true;
-    return REFUSE_LINE(diagram->sink, diagram->line_of_mark[(int)odd], error,
-                       "cannot read '%c', which may be a piece or an empty square; a board has one "
-                       "mark for each, like Q and .",
-                       odd);
-}
-
-// The boards of the first rows.
-static bool deliver_boards(struct diagram *diagram, struct error *error) {
-    const int n = diagram->board_width;
-    for (int left = 0; left < diagram->cells; left += n) {
-        const char *const corner = (const char *)diagram->marks.data + left;
-        int count[128] = {0};
-        for (int square = 0; square < n * n; square++)
-            count[(int)corner[square / n * diagram->cells + square % n]]++;
-        char piece;
-        if (!choose_piece(diagram, count, &piece, error))
-            return false;
-        struct formation formation;
-        start_formation(&formation, n);
-        for (int square = 0; square < n * n; square++)
-            if (corner[square / n * diagram->cells + square % n] == piece)
-                add_piece(&formation, (struct square){square / n, square % n});
-        const bool scrap = n == 1 && !diagram->may_be_tiny;
-        if (!(scrap ? deliver_scrap : deliver)(diagram->sink, &formation, diagram->line, error))
-            return false;
     }
-    return true;
+    row->width = MIN(row->width, row->cells);
+    row->spaced = narrowest > 0;
+    return row->cells && (row->spaced || find_sign(unpadded(span), ",;") == unpadded(span).count);
 }
 
-static void drop_rows(struct diagram *diagram, int rows) {
+// `0 1 0 0`, or `0100`.
+static bool read_bits(struct span span, struct row *row) {
+    if (span.count != 1)
+        return read_marks(span, "01Q", row) && row->width > 2;
+    row->cells = row->width = span.at->length;
+    memcpy(row->mark, span.at->text, (size_t)row->cells);
+    return row->cells > 2 && strspn(span.at->text, "01") >= (size_t)row->cells;
+}
+
+// A row number may stand at either end. A line of ones is a row only if one is `expected`.
+bool read_row(struct reader *reader, struct span span) {
+    struct row *const row = &reader->row;
+    const bool expected = reader->diagram.rows && reader->diagram.rows != reader->diagram.width;
+    const bool enclosed = is_enclosed(unpadded(span));
+    span = enclosed ? slice(unpadded(span), 1, unpadded(span).count - 1) : span;
+    if (!span.count || span.count > LONGEST_LINE)
+        return false;
+    row->line = span.at->line;
+    row->faint = false;
+    if (read_bits(unpadded(span), row) &&
+        memchr(row->mark, expected && row->mark[0] == '1' ? '1' : '0', (size_t)row->cells))
+        return row->mark[row->cells] = '\0', true;
+    const bool left = !enclosed && is_kind(span, 0, NUMBER) && span.count > 1 &&
+                      (span.at[1].gap || is_sign(span, 1, SEPARATORS));
+    const struct token *const last = &span.at[span.count - 1];
+    const bool right = !enclosed && span.count > 2 && last->kind == NUMBER && last->gap &&
+                       (!left || last->value == span.at->value);
+    span = slice(span, left + (left && is_sign(span, 1, ",;\t")), span.count - right);
+    const int joint = find_sign(span, ",;\t");
+    const bool grid =
+        span.count > 2 && is_sign(span, 0, "|") && is_sign(span, span.count - 1, "|") &&
+        read_delimited(slice(span, 1, span.count - 1), '|', PIECE_MARKS EMPTY_MARKS, row);
+    const bool sheet =
+        !grid && joint < span.count && read_delimited(span, span.at[joint].sign, PIECE_MARKS, row);
+    if (!grid && !sheet && !read_marks(span, PIECE_MARKS EMPTY_MARKS, row))
+        return false;
+    row->mark[row->cells] = '\0';
+    const bool blank = sheet && !row->mark[strspn(row->mark, " ")];
+    row->faint = !left && !right && (blank || !row->mark[strspn(row->mark, "-_")]);
+    return (!left && !right) || (row->cells > 1 && !blank);
+}
+
+// The first of QAS*1X that a board has is its piece. Another mark that is not surely empty may
+// stand for the empty squares only if it is alone in that; `attacks` draws q, - and O.
+static bool deliver_board(struct reader *reader, const char *corner) {
+    const struct diagram *const diagram = &reader->diagram;
+    const int n = diagram->width;
+    int count[128] = {0};
+    for (int square = 0; square < n * n; square++)
+        count[(int)corner[square / n * diagram->cells + square % n]]++;
+    const char *piece = "QAS*1X", *odd = "AS*1XO0";
+    while (*piece && !count[(int)*piece])
+        piece++;
+    const int others = n * n - count[(int)*piece], zone = count['Q'] == 1 ? count['-'] : 0;
+    for (; *odd; odd++) {
+        const int own = *odd == *piece ? 0 : count[(int)*odd];
+        if (own && !(is_one_of(*odd, "*XO0") && own + (*odd == 'O' ? zone : 0) == others &&
+                     (*piece != 'X' || own > count['X'])))
+            return refuse(reader, diagram->line_of_mark[(int)*odd],
+                          "cannot read '%c', which may be a piece or an empty square", *odd);
+    }
+    if (!start_board(reader, n, n == 1 && !reader->below_most && reader->size != 1, diagram->line))
+        return false;
+    for (int square = 0; square < n * n; square++)
+        if (corner[square / n * diagram->cells + square % n] == *piece)
+            place(reader, (struct square){square / n, square % n});
+    return finish_board(reader);
+}
+
+// Delivers the boards that start at row `top`, and keeps the rows below them.
+static bool deliver_boards(struct reader *reader, int top) {
+    struct diagram *const diagram = &reader->diagram;
     char *const marks = diagram->marks.data;
-    diagram->rows -= rows;
-    memmove(marks, marks + rows * diagram->cells, (size_t)diagram->rows * (size_t)diagram->cells);
-    diagram->doubtful_rows = 0;
-}
-
-static bool is_complete(const struct diagram *diagram) {
-    const int extra = diagram->rows - diagram->board_width;
-    return diagram->rows > 0 && extra >= 0 && extra <= diagram->doubtful_rows;
-}
-
-bool pause_diagram(struct diagram *diagram, struct error *error) {
-    if (!is_complete(diagram))
-        return true;
-    drop_rows(diagram, diagram->rows - diagram->board_width);
-    diagram->rows = 0;
-    return deliver_boards(diagram, error);
-}
-
-bool end_diagram(struct diagram *diagram, struct error *error) {
-    if (!pause_diagram(diagram, error))
-        return false;
-    diagram->doubtful_rows = 0;
-    const bool digits = diagram->line_of_mark['0'];
-    return diagram->rows == 0 ||
-           FAIL(error, EXIT_USAGE,
-                "the diagram from line %ld is %d squares wide, but ends after %d row%s%s",
-                diagram->line, diagram->board_width, diagram->rows, diagram->rows == 1 ? "" : "s",
-                digits ? "; zeros and ones are read as a row of a diagram" : "");
-}
-
-static bool start_diagram(struct diagram *diagram, const struct diagram_row *row, int cells,
-                          long line, struct error *error) {
-    const int size = diagram->sink->size, n = row->board_width;
-    if (n > LARGEST_BOARD || (size && n != size))
-        return FAIL(error, EXIT_USAGE, "the diagram is %d squares wide, and the board is %s%d", n,
-                    size ? "" : "at most ", size ? size : LARGEST_BOARD);
-    if (cells * n > MOST_CELLS)
-        return FAIL(error, EXIT_USAGE, "diagrams abreast may have %d squares at most", MOST_CELLS);
-    if (!buffer_reserve(&diagram->marks, 2 * (size_t)n * (size_t)cells))
-        return FAIL_MEMORY(error);
-    if (cells != diagram->doubtful_cells || !strchr(row->mark, diagram->doubtful_mark))
-        diagram->doubtful_rows = 0;
-    diagram->rows = diagram->doubtful_rows =
-        diagram->doubtful_rows < n ? diagram->doubtful_rows : n - 1;
-    memset(diagram->marks.data, diagram->doubtful_mark, (size_t)diagram->rows * (size_t)cells);
-    memset(diagram->line_of_mark, 0, sizeof diagram->line_of_mark);
-    diagram->cells = cells;
-    diagram->board_width = n;
-    diagram->line = line;
-    return true;
-}
-
-static bool add_cells(struct diagram *diagram, const char *marks, long line, struct error *error) {
-    char *const to = (char *)diagram->marks.data + diagram->rows++ * diagram->cells;
-    for (int i = 0; i < diagram->cells; i++) {
-        to[i] = (char)(is_one_of(marks[i], "qxo") ? marks[i] - 'a' + 'A' : marks[i]);
-        long *const first = &diagram->line_of_mark[(int)to[i]];
-        *first = *first ? *first : line;
-    }
-    if (diagram->rows < 2 * diagram->board_width)
-        return true;
-    const bool delivered = deliver_boards(diagram, error);
-    drop_rows(diagram, diagram->board_width);
-    diagram->line = line - diagram->board_width + 1;
-    return delivered;
-}
-
-static bool add_doubtful_row(struct diagram *diagram, const struct diagram_row *row, long line,
-                             struct error *error) {
-    const bool fits = row->cells == diagram->cells && diagram->line_of_mark[(int)row->mark[0]];
-    if (diagram->rows > 0 && !is_complete(diagram))
-        return !fits || add_cells(diagram, row->mark, line, error);
-    if (diagram->rows > 0 && !fits)
-        return true;
-    if (diagram->rows == diagram->board_width && diagram->doubtful_rows && diagram->sink->just_one)
-        return FAIL(error, EXIT_USAGE,
-                    "the empty row above the board or the one below it may be its own; take out "
-                    "the other");
-    if (!pause_diagram(diagram, error))
-        return false;
-    const bool alike =
-        row->cells == diagram->doubtful_cells && row->mark[0] == diagram->doubtful_mark;
-    if (row->spaced && diagram->doubtful_rows < LARGEST_BOARD) {
-        diagram->doubtful_rows = alike ? diagram->doubtful_rows + 1 : 1;
-        diagram->doubtful_cells = row->cells;
-        diagram->doubtful_mark = row->mark[0];
-    }
-    return true;
-}
-
-bool add_diagram_row(struct diagram *diagram, const struct diagram_row *row, long line,
-                     struct error *error) {
-    if (row->in_doubt)
-        return add_doubtful_row(diagram, row, line, error);
-    const int cells = row->in_turn ? row->board_width : row->cells;
-    const bool another = cells != diagram->cells || row->board_width != diagram->board_width;
-    if (((another || row->in_turn) && !pause_diagram(diagram, error)) ||
-        (diagram->rows == 0 && !start_diagram(diagram, row, cells, line, error)))
-        return false;
-    if (cells != diagram->cells)
-        return FAIL(error, EXIT_USAGE, "this row has %d squares, and the diagram's first has %d",
-                    cells, diagram->cells);
-    for (int first = 0; first < row->cells; first += cells)
-        if (!add_cells(diagram, row->mark + first, line, error))
+    for (int left = 0; left < diagram->cells; left += diagram->width)
+        if (!deliver_board(reader, marks + top * diagram->cells + left))
             return false;
+    const int done = top + diagram->width, kept = diagram->rows -= done;
+    memmove(marks, marks + done * diagram->cells, (size_t)kept * (size_t)diagram->cells);
+    diagram->faint_rows = 0;
     return true;
+}
+
+bool pause_diagram(struct reader *reader) {
+    const int rows = reader->diagram.rows, extra = rows - reader->diagram.width;
+    return !rows || extra < 0 || extra > reader->diagram.faint_rows ||
+           deliver_boards(reader, extra);
+}
+
+bool end_diagram(struct reader *reader) {
+    struct diagram *const diagram = &reader->diagram;
+    if (!pause_diagram(reader))
+        return false;
+    diagram->faint_rows = 0;
+    return !diagram->rows ||
+           refuse(reader, diagram->line,
+                  "a row of a diagram from line %ld is %d squares wide, but ends after %d rows",
+                  diagram->line, diagram->width, diagram->rows);
+}
+
+static bool check_width(struct reader *reader, int n, long line) {
+    const int size = reader->size ? reader->size : MIN(n, LARGEST_BOARD);
+    return n == size || refuse(reader, line, "this is %d squares wide, and the board %d", n, size);
+}
+
+static bool start_diagram(struct reader *reader, const struct row *row) {
+    struct diagram *const old = &reader->diagram;
+    const bool own = row->cells == old->faint_cells && strchr(row->mark, old->faint_mark);
+    const int above = own ? MIN(old->faint_rows, row->width - 1) : 0;
+    if (!check_width(reader, row->width, row->line))
+        return false;
+    if (!buffer_reserve(&old->marks, 2 * (size_t)row->width * (size_t)row->cells))
+        return FAIL_MEMORY(reader->error);
+    memset(old->marks.data, old->faint_mark, (size_t)above * (size_t)row->cells);
+    *old =
+        (struct diagram){old->marks, above, row->cells, row->width, row->line, .faint_rows = above};
+    return true;
+}
+
+// A faint row that no board lacks is a rule, unless the next board proves to lack it.
+static bool add_rule(struct reader *reader, const struct row *row) {
+    struct diagram *const diagram = &reader->diagram;
+    if (reader->source.marks && diagram->faint_rows && diagram->rows == row->width)
+        return refuse(reader, row->line, "this or the empty row above the board may be its own");
+    if (!pause_diagram(reader))
+        return false;
+    const bool alike = row->cells == diagram->faint_cells && row->mark[0] == diagram->faint_mark;
+    diagram->faint_rows = row->spaced ? MIN(alike * diagram->faint_rows + 1, LARGEST_BOARD) : 0;
+    diagram->faint_cells = row->cells;
+    diagram->faint_mark = row->mark[0];
+    return true;
+}
+
+bool add_row(struct reader *reader, const struct row *row) {
+    struct diagram *const diagram = &reader->diagram;
+    const int extra = diagram->rows - diagram->width;
+    const bool fits = row->cells == diagram->cells && row->width == diagram->width;
+    if (row->faint && diagram->rows && !(fits && diagram->line_of_mark[(int)row->mark[0]]))
+        return true; // a rule that is not drawn as the empty squares are
+    if (row->faint && (!diagram->rows || (extra >= 0 && extra <= diagram->faint_rows)))
+        return add_rule(reader, row);
+    if ((!fits && !pause_diagram(reader)) || (!diagram->rows && !start_diagram(reader, row)))
+        return false;
+    if (row->cells != diagram->cells)
+        return refuse(reader, row->line, "this row has %d squares, and the diagram's first has %d",
+                      row->cells, diagram->cells);
+    char *const to = (char *)diagram->marks.data + diagram->rows++ * row->cells;
+    for (int i = 0; i < row->cells; i++) {
+        to[i] = (char)toupper(row->mark[i]);
+        long *const first = &diagram->line_of_mark[(int)to[i]];
+        *first = *first ? *first : row->line;
+    }
+    return diagram->rows < 2 * diagram->width || deliver_boards(reader, 0);
+}
+
+bool deliver_fen(struct reader *reader, const struct token *fen) {
+    char *at = (char *)fen->text, *const end = at + strspn(at, DIGITS "/QqAa");
+    int n = 1;
+    for (const char *each = at; each < end; each++)
+        n += *each == '/';
+    if (!check_width(reader, n, fen->line) || !start_board(reader, n, false, fen->line))
+        return false;
+    reader->board.notation = NOTATION_CHESS;
+    for (int row = n - 1; row >= 0; row--, at++) {
+        long left = n;
+        while (at < end && *at != '/' && left > 0) {
+            if (isalpha(*at))
+                place(reader, (struct square){row, n - (int)left});
+            left -= isalpha(*at) ? (at++, 1) : strtol(at, &at, 10);
+        }
+        if (left || (at < end && *at != '/'))
+            return refuse(reader, fen->line, "rank %d of this FEN has the wrong length", row + 1);
+    }
+    return finish_board(reader);
 }

@@ -1,10 +1,1 @@
-sources += files(
-  'diagram.c',
-  'fragments.c',
-  'notation.c',
-  'reader.c',
-  'row.c',
-  'sink.c',
-  'table.c',
-  'words.c',
-)
+sources += files('batch.c', 'board.c', 'diagram.c', 'list.c', 'prose.c', 'reader.c', 'table.c', 'tokens.c')

@@ -1,397 +1,345 @@
-// Decides what each line is. A line goes through these steps, and each may keep it:
-//   1. lines are joined while a bracket is open;
-//   2. what may be a header waits for the next line, and a table's rows lose their index;
-//   3. the rest is a diagram's row, a list, FEN, a collection of those, or a title; or is refused.
-#include "formation/read/reader.h"
+// Decides which rule of the grammar each line falls under: see take_line, and then take_value.
+#include "formation/read/grammar.h"
 
-#include "formation/read/diagram.h"
-#include "formation/read/fragments.h"
-#include "formation/read/table.h"
-#include "formation/read/words.h"
-
-#include <stdlib.h>
-
+#define GIVEN "given|init"
+#define BLOCKED "blocked|blocks|block"
+#define KINDS GIVEN "|" BLOCKED
+#define USUAL_LABELS "solution|queen|queens|square|squares|cols|columns"
+// What --json prints beside `n` and `squares`.
+#define OWN "k|piece|board|columns|valid|attacks|engaged|orbit|proved|most_possible|seed|read_from_"
+#define KEYS "squares|cols|columns|rows|x|y"
+#define LONE "a lone number may be a size, a count or columns; if those, put a space between"
 enum { DEEPEST = 8 }; // collections within collections
 
-#define FROM_TABLE UINT64_C(0x7AB1E) // in place of a label
-
-struct reader {
-    struct line_reader lines;
-    struct sink sink;
-    struct diagram diagram;
-    struct fragments fragments;
-    struct diagram_row row;
-    struct list list;
-
-    char joined[LONGEST_LINE + 1];
-    size_t joined_length;
-    long joined_line;
-    int open_brackets;
-
-    struct table table;
-    char header[LONGEST_LINE + 1], table_row[LONGEST_LINE + 4];
-    long header_line; // of a header that waits for its first row, or zero
-    bool in_table;
-    int unknown_headings; // in the title above these lines
-
-    // Of the line before:
-    bool after_diagram;
-    bool left_open; // a list of squares that ended in a comma
-    enum axis axis; // that its label named
-};
-
-static bool is_blank(const char *text) { return !text[strspn(text, " \t,;")]; }
-
-// A line that only rules off, or a bracket that stands alone.
-static bool is_rule(const char *text) {
-    return !text[strspn(text, "-=_~+|: \t,;")] || !text[strspn(text, "{ \t,")] ||
-           !text[strspn(text, "}] \t,;")];
-}
-
-static bool is_comment(const char *text) {
-    return text[0] == '#' && text[strspn(text, "#")] == ' ' && !strpbrk(text, "*Q") &&
-           text[strspn(text, "#. ")];
-}
-
-static bool end_all(struct reader *reader, struct error *error) {
-    reader->after_diagram = reader->left_open = false;
+static bool end_all(struct reader *reader) {
     reader->axis = AXIS_NONE;
-    reader->unknown_headings = 0;
-    return end_diagram(&reader->diagram, error) && end_lists(&reader->fragments, error);
+    reader->headings = 0;
+    return end_diagram(reader) && end_batch(reader);
 }
 
-static bool pause_all(struct reader *reader, struct error *error) {
-    reader->after_diagram = false;
-    return pause_diagram(&reader->diagram, error) && pause_lists(&reader->fragments, error);
-}
-
-// A label may also stand before words that look like cells: "piece: Q", "wait: ...".
-static bool is_row(struct reader *reader, const char *text, const char *rest) {
-    const bool expected = lacks_rows(&reader->diagram);
-    const struct diagram_row *const row = &reader->row;
-    return read_diagram_row(text, expected, &reader->row) ||
-           (rest != text && read_diagram_row(rest, expected, &reader->row) && row->cells > 2 &&
-            (expected || strpbrk(row->mark, "Qq*AX1")));
-}
-
-static bool take_row(struct reader *reader, const char *text, long line, struct error *error) {
-    const struct diagram_row *const row = &reader->row;
-    // The OEIS writes an empty line as a dot.
-    if (row->cells == 1 && is_one_of(row->mark[0], ".-_") && reader->sink.size != 1)
-        return pause_all(reader, error);
-    if (!row->in_doubt) {
-        if (!end_lists(&reader->fragments, error))
-            return false;
-        reader->after_diagram = true;
-    } else if (is_blank(text) && !pause_lists(&reader->fragments, error)) {
-        return false;
-    }
-    return add_diagram_row(&reader->diagram, row, line, error);
-}
-
-// Whether the numbers after the first fill every column of a smaller board.
-static bool may_start_with_index(const struct reader *reader) {
-    const struct formation *const written = &reader->list.formation;
-    const int n = written->pieces - 1;
-    if (!reader->list.columns || written->pieces != reader->unknown_headings ||
-        written->pieces == reader->sink.size || n < 4 || n > LARGEST_BOARD)
-        return false;
-    bool seen[LARGEST_BOARD + 1] = {0};
-    for (int i = 1; i <= n; i++) {
-        const int column = written->squares[i].column;
-        if (column > n || seen[column])
-            return false;
-        seen[column] = true;
-    }
-    return !seen[0] || !seen[n];
-}
-
-static bool take_list(struct reader *reader, const char *text, const char *rest, uint64_t label,
-                      long line, struct error *error) {
-    struct list *const list = &reader->list;
-    const bool several = list->formation.pieces > 1, open = !list->columns && !list->bracketed;
-    const enum axis axis =
-        rest > text && list->columns ? axis_named(text, word_length(text)) : AXIS_NONE;
-    if (axis && reader->axis && axis != reader->axis) {
-        reader->fragments.part_count = 0;
-        return FAIL(error, EXIT_USAGE,
-                    "this and the line before may be the rows and the columns of one placement; "
-                    "write (row,column) pairs");
-    }
-    if (open && reader->left_open && !reader->sink.just_one)
-        return FAIL(error, EXIT_USAGE,
-                    "the line before ends in a comma, so this may go on from it; put each "
-                    "placement on one line, or in brackets");
-    if (rest == text && !list->bracketed && may_start_with_index(reader))
-        return FAIL(error, EXIT_USAGE,
-                    "the first number may be a column or an index; head an index with id, or give "
-                    "-n");
-    const size_t length = strlen(text);
-    reader->left_open = open && several && text[length - 1] == ',' && text[length - 2] != ',';
-    reader->axis = axis;
-    reader->after_diagram = false;
-    for (const char *at = text; at < rest; at++)
-        label = is_digit(*at) || *at == ' ' ? label : scramble(label + (unsigned char)*at);
-    return end_diagram(&reader->diagram, error) &&
-           add_list(&reader->fragments, list, label, line, error);
-}
-
-// Whether the list has more pieces than its board has rows.
-static bool is_crowded(const struct reader *reader) {
-    const struct list *const list = &reader->list;
-    const int size = reader->sink.size;
-    return !reader->sink.just_one &&
-           list->formation.pieces > (size ? size : size_needed(&list->formation, list->columns));
-}
-
-// The first blank that is wider, by two or more, than the narrowest; or NULL.
-static char *wide_gap(char *text) {
-    size_t narrowest = SIZE_MAX;
-    text += strspn(text, " \t");
-    for (int pass = 0; pass < 2; pass++)
-        for (char *at = text; (at = strpbrk(at, " \t")); at += strspn(at, " \t")) {
-            const size_t width = strspn(at, " \t") + (at[strspn(at, " ")] == '\t' ? 8 : 0);
-            if (pass && width >= narrowest + 2 && at[strspn(at, " \t,;")])
-                return at;
-            narrowest = width < narrowest ? width : narrowest;
-        }
-    return NULL;
-}
-
-// "2 4 1 3   3 1 4 2"
-static bool take_abreast(struct reader *reader, char *text, long line, struct error *error) {
-    struct list *const list = &reader->list;
-    const int n =
-        reader->sink.size ? reader->sink.size : size_needed(&list->formation, list->columns);
-    for (char *next; text; text = next) {
-        next = wide_gap(text);
-        if (next)
-            *next++ = '\0';
-        if (!read_list(text, list) || list->formation.pieces != n)
-            return FAIL(error, EXIT_USAGE,
-                        "a wide gap may part two placements, or an index from one; put each "
-                        "placement alone on its line");
-        if (!end_all(reader, error) || !add_list(&reader->fragments, list, 0, line, error))
-            return false;
-    }
-    return end_all(reader, error);
-}
-
-static bool take_fen(struct reader *reader, long line, struct error *error) {
-    const struct formation *const board = &reader->list.formation;
-    const int size = reader->sink.size;
-    if (size && board->n != size)
-        return FAIL(error, EXIT_USAGE, "the position is %d squares wide, and the board is %d",
-                    board->n, size);
-    return end_all(reader, error) && deliver(&reader->sink, board, line, error);
-}
-
-// Where the member of a collection that starts here ends: at a comma, or the closing bracket.
-static char *end_of_member(char *at) {
-    for (int depth = 0; *at && (depth || !is_one_of(*at, ",)]}")); at++)
-        depth += is_one_of(*at, "([{") - is_one_of(*at, ")]}");
-    return at;
-}
-
-// A list of lists, or an object.
-static bool is_collection(char *text) {
-    char *end = text;
-    if (!is_one_of(*text, "([{") ||
-        !(is_one_of(text[1 + strspn(text + 1, " ")], "([{") || (*text == '{' && strchr(text, ':'))))
-        return false;
-    do
-        end = end_of_member(end + 1);
-    while (*end == ',');
-    return *end && is_blank(end + 1);
-}
-
-static bool take_text(struct reader *reader, char *text, uint64_t label, int depth, long line,
-                      struct error *error);
-
-static bool take_collection(struct reader *reader, char *text, int depth, long line,
-                            struct error *error) {
-    // Our own objects have other squares in them too.
-    const bool own = *text == '{' && strstr(text, " squares: [");
-    if (!end_all(reader, error))
-        return false;
-    for (bool more = true; more;) {
-        char *const start = text + 1 + strspn(text + 1, " ");
-        text = end_of_member(start);
-        more = *text == ',';
-        *text = '\0';
-        if (*start && (!own || strncmp(start, "squares:", 8) == 0) &&
-            !take_text(reader, trim(start), 0, depth + 1, line, error))
-            return false;
-    }
-    return end_all(reader, error);
-}
-
-static bool take_text(struct reader *reader, char *text, uint64_t label, int depth, long line,
-                      struct error *error) {
-    char *const rest = text + (after_label(text) - text);
-    if (is_row(reader, text, rest))
-        return take_row(reader, text, line, error);
-    if (is_blank(text))
-        return pause_all(reader, error);
-    if (is_rule(text))
-        return pause_lists(&reader->fragments, error);
-    const bool listed = read_list(rest, &reader->list);
-    if (listed && !(rest == text && reader->list.separator == '-' && is_title(text))) // a date
-        return is_crowded(reader) && wide_gap(rest)
-                   ? take_abreast(reader, rest, line, error)
-                   : take_list(reader, text, rest, label, line, error);
-    if (read_fen(rest, &reader->list.formation))
-        return take_fen(reader, line, error);
-    if (depth < DEEPEST && is_collection(rest))
-        return take_collection(reader, rest, depth, line, error);
-    if (label == FROM_TABLE || !is_title(text))
-        return REFUSE_LINE(&reader->sink, line, error,
-                           "cannot read '%s' as columns, (row,column) pairs, chess squares or a "
-                           "row of a diagram",
-                           excerpt(text).text);
-    const bool ended = end_all(reader, error);
-    reader->unknown_headings = count_unknown_headings(text);
-    reader->diagram.may_be_tiny = reader->sink.size == 1 || strstr(text, "most 1"); // from `solve`
-    return ended;
-}
-
-// What waited as a header heads nothing.
-static bool release_header(struct reader *reader, struct error *error) {
-    const long line = reader->header_line;
-    const struct table *const table = &reader->table;
-    reader->header_line = 0;
-    if (!line)
-        return true;
-    if (!table->numeric && !read_list(reader->header, &reader->list))
-        return end_all(reader, error);
-    if (take_text(reader, reader->header, 0, 0, line, error))
-        return true;
-    reader->sink.blamed_line = reader->sink.blamed_line ? reader->sink.blamed_line : line;
-    return false;
-}
-
-// The first line below what may be a header. Says whether it is a row of the table.
-static enum table_fit settle_header(struct reader *reader, const char *text, struct error *error) {
-    struct table *const table = &reader->table;
-    const bool spaced = table->delimiter == ' ';
-    const bool drawn = is_row(reader, text, text) && reader->row.board_width == table->count;
-    enum table_fit fit = read_table_row(table, text, reader->table_row, error);
-    if (drawn && (fit != TABLE_ROW || spaced || table->like_placement)) {
-        reader->header_line = 0;
-        return end_all(reader, error) ? TABLE_ENDS : TABLE_FAULT;
-    }
-    if (fit == TABLE_ROW && table->like_placement) {
-        const bool usual = table->count == 2 || (spaced && !(table->from_0 && table->has_index));
-        fit = usual || reader->fragments.part_count || reader->fragments.settled ? TABLE_ENDS
-                                                                                 : TABLE_FAULT;
-        if (fit == TABLE_FAULT)
-            (void)REFUSE_LINE(
-                &reader->sink, reader->header_line, error,
-                "'%s' may be a header or a placement; take it out, or put it in brackets",
-                excerpt(reader->header).text);
-    }
-    if (fit == TABLE_ENDS)
-        return release_header(reader, error) ? TABLE_ENDS : TABLE_FAULT;
-    reader->header_line = 0;
-    return fit == TABLE_ROW && end_all(reader, error) ? TABLE_ROW : TABLE_FAULT;
-}
-
-static bool take_line(struct reader *reader, char *text, long line, struct error *error) {
-    struct table *const table = &reader->table;
-    if (is_comment(text))
-        return true;
-    const bool empty = is_blank(text);
-    if (reader->header_line && is_rule(text) && !(empty && table->like_placement)) {
-        if (!is_row(reader, text, text) || reader->row.cells != table->count)
-            return true;
-    } else if (empty && !release_header(reader, error)) {
-        return false;
-    }
-    table->after_gap |= empty;
-    enum table_fit fit = TABLE_ENDS;
-    if (reader->header_line)
-        fit = settle_header(reader, text, error);
-    else if (reader->in_table && is_rule(text))
-        return take_text(reader, text, 0, 0, line, error);
-    else if (reader->in_table)
-        fit = read_table_row(table, text, reader->table_row, error);
-    reader->in_table = fit == TABLE_ROW;
-    if (fit != TABLE_ENDS)
-        return fit == TABLE_ROW && take_text(reader, reader->table_row, FROM_TABLE, 0, line, error);
-    if (empty || !read_header(text, table) || is_row(reader, text, text))
-        return take_text(reader, text, 0, 0, line, error);
-    if (reader->after_diagram && table->count == reader->diagram.board_width)
-        return end_all(reader, error); // the labels below a diagram
-    memcpy(reader->header, text, strlen(text) + 1);
-    reader->header_line = line;
+static bool warn(struct reader *reader, struct span span, const char *fate) {
+    report(reader->source.reporter, WARNING, "%s, line %ld: '%s' %s", reader->source.name,
+           span.at->line, quote(span).text, fate);
     return true;
 }
 
-// JSON and long lists run over many lines. A diagram's rows need no joining.
-static bool join_or_take(struct reader *reader, struct error *error) {
-    char *text = simplify(reader->lines.text);
-    const char *const bracket = strchr(text, '[');
-    int open = reader->open_brackets;
-    for (const char *at = text; (at = strpbrk(at, "[]")); at++)
-        open += *at == '[' ? 1 : -1;
-    if (!reader->open_brackets) {
-        if (open <= 0 || is_comment(text) || is_title(bracket) ||
-            is_row(reader, text, after_label(text)))
-            return take_line(reader, text, reader->lines.number, error);
-        reader->joined_line = reader->lines.number;
-        reader->joined_length = 0;
-    }
-    text = trim(text);
-    if (reader->joined_length + 1 + strlen(text) >= LONGEST_LINE)
-        return REFUSE_LINE(&reader->sink, reader->joined_line, error,
-                           "a [ is not closed within 64 KiB");
-    char *const end = stpcpy(stpcpy(reader->joined + reader->joined_length, " "), text);
-    reader->joined_length = (size_t)(end - reader->joined);
-    reader->open_brackets = open > 0 ? open : 0;
-    return open > 0 || take_line(reader, reader->joined + 1, reader->joined_line, error);
+// A bare number is a size only at the top of the text, or where the placements above had one too.
+static bool declare_size(struct reader *reader, const struct token *number, bool bare) {
+    const int n = number->value, asked = reader->source.size;
+    const bool holding = reader->batch.parts || reader->diagram.rows;
+    const bool unused = !holding && reader->size_line > reader->board_line;
+    if (bare &&
+        (n > LARGEST_BOARD || unused || ((holding || reader->board_line) && !reader->size_is_bare)))
+        return refuse(reader, number->line, LONE);
+    if (n < 1 || n > LARGEST_BOARD || (asked && n != asked))
+        return refuse(reader, number->line, "the file says that the size is %d, and N is %s%d", n,
+                      asked ? "" : "1 to ", asked ? asked : LARGEST_BOARD);
+    const bool ended = end_all(reader);
+    if (reader->source.declared)
+        *reader->source.declared = n;
+    reader->size = n;
+    reader->size_line = number->line;
+    reader->size_is_bare = bare;
+    return ended;
 }
 
-static bool finish(struct reader *reader, struct error *error) {
-    reader->lines.number -= reader->lines.number > 1;
-    if (reader->open_brackets)
-        return REFUSE_LINE(&reader->sink, reader->joined_line, error,
-                           "cannot read on to a ] that closes this line's [");
-    return release_header(reader, error) && end_all(reader, error) &&
-           close_sink(&reader->sink, error);
+// Refuses a label that calls the squares something else, and names one that might.
+static bool check_label(struct reader *reader, struct span label) {
+    if (has_name(label, reader->source.blocked ? GIVEN : BLOCKED))
+        return refuse(reader, label.at->line, "'%s' is another kind of square", quote(label).text);
+    const bool known = !label.count || has_digit(label) || has_name(label, KINDS "|" USUAL_LABELS);
+    return known || !reader->source.marks || warn(reader, label, "is taken to change nothing");
 }
 
-static bool read_all(struct reader *reader, struct error *error) {
-    enum line_outcome outcome;
-    bool ok = true;
-    while (ok && (outcome = read_line(&reader->lines, error)) == LINE_READ)
-        ok = join_or_take(reader, error);
-    if (outcome == LINE_FAILED)
+static bool take_title(struct reader *reader, struct span title) {
+    const struct span words = unpadded(title);
+    const bool heads = words.count <= 1 + 2 * is_sign(words, words.count - 1, ":="); // `blocked:`
+    if (!end_all(reader) || (heads && has_name(words, KINDS) && !check_label(reader, words)))
         return false;
-    if (ok && finish(reader, error))
-        return true;
-    if (error->code == EXIT_USAGE) {
-        const long line =
-            reader->sink.blamed_line ? reader->sink.blamed_line : reader->lines.number;
-        const struct error cause = *error;
-        set_error(error, EXIT_USAGE, "%s, line %ld: %s", reader->lines.name, line, cause.message);
-        salvage_lists(&reader->fragments);
-    }
-    return false;
+    struct table table;
+    read_header(title, &table);
+    reader->headings = table.delimiter == ' ' || is_named(words, 0, "first|one") ? 0 : table.cells;
+    reader->below_most = words.count <= 5 && is_named(words, words.count - 2, "most|least");
+    const bool notable = has_digit(words) || (reader->source.marks && has_name(words, "col"));
+    return !notable || reader->below_most || warn(reader, words, "is passed over as a title");
 }
 
-bool read_formations(struct source source, formation_visitor *visit, void *context,
-                     struct error *error) {
+// Why a list of numbers may be something other than the column of each row, or NULL.
+static const char *doubt_about(struct reader *reader, struct list list, struct span label) {
+    const enum axis axis = axis_named(label, 0);
+    const bool is_short = list.count != 2 && list.count < board_size(reader, list);
+    const struct list rest = {list.squares + 1, list.count - 1, .columns = true};
+    const bool marks = reader->source.marks, plain = !label.count && !list.bracketed;
+    if (list.doubt || (list.padded && is_short))
+        return list.doubt ? list.doubt : "the first cell is empty, so a row may have no column";
+    if (axis && reader->axis && axis != reader->axis)
+        return "this and the list before may be the rows and the columns of one placement";
+    if (plain && list.count == reader->headings && rest.count >= MAX(4, board_size(reader, rest)))
+        return "the first number may be a column or an index, which needs the heading id";
+    if (marks && (axis == AXIS_ROW || (is_short && (axis || is_kind(label, 0, NUMBER)))))
+        return "the label may mean that these are not the column of each row";
+    return marks && list.count == 2 && list.separator == '-' ? "this may be a range" : NULL;
+}
+
+// A list with more pieces than its board has rows is cut at its wide gaps: `2 4 1 3   3 1 4 2`.
+static bool add_lists_abreast(struct reader *reader, struct list list, unsigned label) {
+    const int n = MAX(board_size(reader, list), 1);
+    int narrowest = HUGE_NUMBER, wide = 0, misplaced = list.count % n;
+    for (int i = 1; i < list.count; i++)
+        narrowest = MIN(narrowest, list.squares[i].gap);
+    for (int i = 1; i < list.count; i++) {
+        wide += list.squares[i].gap >= narrowest + 2;
+        misplaced += (list.squares[i].gap >= narrowest + 2) != (i % n == 0);
+    }
+    if (reader->source.marks || list.count <= n || list.bracketed || !wide)
+        return add_list(reader, &list, label);
+    if (misplaced)
+        return refuse(reader, list.squares->line, "a wide gap may part placements, or an index");
+    const struct written *const end = list.squares + list.count;
+    for (list.count = n; list.squares < end; list.squares += n)
+        if (!end_batch(reader) || !deliver_list(reader, list, false))
+            return false;
+    return true;
+}
+
+static bool take_list(struct reader *reader, struct list list, struct span label) {
+    const char *const doubt = list.columns ? doubt_about(reader, list, label) : NULL;
+    if (doubt)
+        return refuse(reader, list.squares->line, "%s; or write (row,column) pairs", doubt);
+    reader->axis = list.columns ? axis_named(label, 0) : AXIS_NONE;
+    return check_label(reader, label) && check_label(reader, list.name) && end_diagram(reader) &&
+           add_lists_abreast(reader, list, stem_of(label) + stem_of(list.name) + reader->in_table);
+}
+
+static bool take_row(struct reader *reader) {
+    const struct row *const row = &reader->row;
+    if (row->cells == 1 && is_one_of(row->mark[0], ".-_") && reader->size != 1)
+        return pause_diagram(reader) && pause_batch(reader); // the OEIS's empty line
+    return (row->faint ? pause_batch(reader) : end_batch(reader)) && add_row(reader, row);
+}
+
+// Takes the next member of a collection. A comma parts them, or nothing between two brackets.
+static bool next_member(struct span *rest, struct span *member) {
+    *rest = unpadded(*rest);
+    const int closed = is_sign(*rest, 0, OPENERS) ? find_sign(after(*rest, 1), CLOSERS) + 2 : -1;
+    *member = slice(*rest, 0, is_sign(*rest, closed, OPENERS) ? closed : find_sign(*rest, ","));
+    *rest = after(*rest, member->count);
+    return member->count > 0;
+}
+
+static bool take_value(struct reader *reader, struct span span, int depth);
+
+// An array or an object. Its size holds only inside it. Several lists under its keys are all
+// placements only if they are equally long, and none has a key like `cols`.
+static bool take_collection(struct reader *reader, struct span members, int depth) {
+    const bool own = is_named(members, find_sign(members, ":") - 1, "n|valid") &&
+                     has_name(members, "squares") && has_name(members, "piece");
+    const int outer_size = reader->size;
+    const long outer_line = reader->size_line;
+    bool unlike = false, read = end_all(reader);
+    int length = 0;
+    for (struct span rest = members, member; read && next_member(&rest, &member);) {
+        const struct span value = after(member, label_length(member, 0));
+        read = !declared_size(member) || declare_size(reader, declared_size(member), false);
+        if (own || value.at == member.at || !is_sign(value, 0, "([") || is_title(value, 0))
+            continue;
+        unlike |= (length && value.count != length) || is_named(member, 0, KEYS);
+        if (length && unlike)
+            return refuse(reader, member.at->line, "the object has unlike lists; keep only one");
+        length = value.count;
+    }
+    if (read && find_sign(members, OPENERS) == members.count && names_coordinates(members))
+        return refuse(reader, members.at->line, "'%s' is no square", quote(members).text);
+    for (struct span member; read && next_member(&members, &member);)
+        read = declared_size(member) || (own && is_named(member, 0, OWN)) ||
+               take_value(reader, member, depth + 1);
+    read = read && end_all(reader);
+    if (reader->board_line >= reader->size_line) {
+        reader->size = outer_size;
+        reader->size_line = outer_line;
+    }
+    return read;
+}
+
+// Tries each rule on a line; or, with a depth, on a table's cells or a member of a collection.
+static bool take_value(struct reader *reader, struct span span, int depth) {
+    const struct span whole = unpadded(span);
+    const struct span label = slice(whole, 0, label_length(whole, reader->size));
+    const struct span rest = label.count ? after(whole, label.count) : span, value = unpadded(rest);
+    const bool number = value.count == 1 && is_kind(value, 0, NUMBER), top = !depth;
+    if (!(number && value.at->value == reader->size && reader->size > 99) && read_row(reader, span))
+        return take_row(reader);
+    if (!whole.count)
+        return pause_diagram(reader) && pause_batch(reader);
+    if (top && declared_size(whole))
+        return declare_size(reader, declared_size(whole), false);
+    if (number && !label.count && value.at->value != 1)
+        return top ? declare_size(reader, value.at, true) : refuse(reader, value.at->line, LONE);
+    if (label.count && value.count > 2 && read_row(reader, rest) &&
+        (reader->diagram.rows || reader->row.spaced || strpbrk(reader->row.mark, PIECE_MARKS)))
+        return check_label(reader, label) && take_row(reader); // but not `wait: ...`
+    struct list list;
+    if (value.count && !(label.count && number) && read_list(reader, rest, &list))
+        return take_list(reader, list, label);
+    if (value.count == 1 && is_kind(value, 0, FEN))
+        return check_label(reader, label) && end_all(reader) && deliver_fen(reader, value.at);
+    if (depth < DEEPEST && is_enclosed(value) &&
+        (is_sign(value, 0, "{") || !is_title(value, reader->size)))
+        return check_label(reader, label) &&
+               take_collection(reader, slice(value, 1, value.count - 1), depth);
+    if ((top || label.count || is_enclosed(value)) && is_title(span, reader->size))
+        return take_title(reader, span);
+    return refuse(reader, whole.at->line,
+                  "cannot read '%s' as columns, (row,column) pairs, chess squares or a row of a "
+                  "diagram; write out a range, and put # before a note or title",
+                  quote(whole).text);
+}
+
+static bool take_table_row(struct reader *reader, struct span index, struct span cells, long line) {
+    struct table *const table = &reader->table;
+    const int number = index.count == 1 && is_kind(index, 0, NUMBER) ? index.at->value : -1;
+    const bool two = cells.count == 2 + (table->delimiter != ' ') && is_kind(cells, 0, NUMBER) &&
+                     is_kind(cells, cells.count - 1, NUMBER);
+    if (table->further)
+        return refuse(reader, line, "the table has a further column, which may change its meaning");
+    if (!cells.count || (table->pairs && !two) || (table->numeric && table->first && !index.count))
+        return refuse(reader, line, "this line's cells do not match the header's");
+    // Pairs that share an index may belong together or not, and after a gap it may be no index.
+    const bool must_count = table->index >= 0 && (table->pairs || table->after_gap || number < 0);
+    if (must_count ? number != table->index + 1 : table->pairs && number < 0 && index.count)
+        return refuse(reader, line, "a cell beside the placement's is no index that counts up");
+    table->index = number;
+    table->rows++;
+    table->after_gap = false;
+    if (!table->pairs)
+        return take_value(reader, cells, 1);
+    const int both[] = {cells.at->value, cells.at[cells.count - 1].value};
+    struct written square = {both[table->column_first], both[!table->column_first], .line = line};
+    return add_list(reader, &(struct list){.squares = &square, .count = 1}, reader->in_table);
+}
+
+// A header is one if the next line is its table's, or a diagram's of its width. If it is a list
+// too, like `1,2,3,4`, then above numbers it is refused, unless it stands among other lists.
+static bool settle_header(struct reader *reader, struct span next) {
+    const struct span header = reader->header, first = unpadded(header);
+    const struct table *const table = &reader->table;
+    const bool spaced = table->delimiter == ' ';
+    struct span index, cells;
+    reader->header.count = 0;
+    const bool fits = next.count && cut_row(table, next, &index, &cells);
+    const bool like_list =
+        !table->first && !table->further &&
+        (table->numeric || (is_kind(first, 0, CHESS) && tolower(*first.at->text) <= 'h'));
+    if (read_row(reader, next) && reader->row.width == table->count && !table->further &&
+        (table->numeric || !like_list) && (!fits || spaced || like_list))
+        return end_all(reader);
+    if (fits && like_list && !(table->numeric && read_row(reader, cells)))
+        return table->count == 2 || reader->batch.parts || reader->batch.settled ||
+                       (spaced && !index.count) || !cells.count
+                   ? take_value(reader, header, 0)
+                   : refuse(reader, header.at->line, "'%s' may be a header or a placement",
+                            quote(header).text);
+    reader->table.further |= has_name(header, KINDS);
+    reader->in_table = fits;
+    return fits || !has_digit(header) ? end_all(reader) : take_value(reader, header, 0);
+}
+
+static bool take_line(struct reader *reader, struct span line) {
+    struct table *const table = &reader->table;
+    struct span index, cells, rest = line;
+    while (take_sign(&rest, "-=_~+:" SEPARATORS))
+        continue;
+    const bool empty = !unpadded(line).count, rule = !rest.count;
+    const bool drawn = read_row(reader, line) && reader->row.cells == table->count && !table->pairs;
+    if (reader->header.count && rule && !drawn && !(empty && table->numeric && !table->first))
+        return true;
+    if (reader->header.count && !settle_header(reader, line))
+        return false;
+    table->after_gap |= empty;
+    if (rule)
+        return empty || read_row(reader, line) ? take_value(reader, line, 0) : pause_batch(reader);
+    if (reader->in_table && cut_row(table, line, &index, &cells))
+        return take_table_row(reader, index, cells, line.at->line);
+    if (reader->in_table && !end_all(reader))
+        return false;
+    reader->in_table = false;
+    if (read_row(reader, line) || !read_header(line, table))
+        return take_value(reader, line, 0);
+    if (reader->diagram.rows && table->count == reader->diagram.width && table->numeric)
+        return warn(reader, line, "is passed over as the diagram's labels") && end_all(reader);
+    reader->header = line;
+    return true;
+}
+
+static bool add_line(struct reader *reader, struct statement *statement, const char *text) {
+    if (statement->length + strlen(text) + 2 > LONGEST_STATEMENT)
+        return refuse(reader, reader->lines.number, "a list may be 4 MiB at most");
+    const size_t room = ((size_t)statement->count + strlen(text) + 1) * sizeof(struct written);
+    return (buffer_reserve(&reader->room, room) &&
+            tokenise(statement, text, reader->lines.number)) ||
+           FAIL_MEMORY(reader->error);
+}
+
+static bool read_file(struct reader *reader) {
+    struct statement *statement = reader->statements;
+    struct span tokens = {0};
+    enum line_outcome outcome;
+    while ((outcome = read_line(&reader->lines, reader->error)) == LINE_READ) {
+        if (!add_line(reader, statement, reader->lines.text))
+            return false;
+        tokens = (struct span){statement->tokens.data, statement->count};
+        const int bracket = find_sign(tokens, OPENERS);
+        if (statement->open_brackets && (bracket == 0 || is_sign(tokens, bracket - 1, ":=")))
+            continue; // a bracket at the start, or after a label, runs on until it is closed
+        const bool comment = !tokens.count && strpbrk(reader->lines.text, "#/");
+        if (!comment && !take_line(reader, tokens))
+            return false;
+        if (reader->header.count && reader->header.at == tokens.at)
+            statement = &reader->statements[statement == reader->statements];
+        statement->count = statement->open_brackets = 0;
+        statement->length = 0;
+    }
+    if (outcome == LINE_END && statement->open_brackets)
+        return refuse(reader, tokens.at->line, "cannot read on to a ], ) or } that closes this");
+    if (outcome == LINE_FAILED ||
+        (reader->header.count && !settle_header(reader, slice(tokens, 0, 0))) || !end_all(reader))
+        return false;
+    if (reader->size_line > reader->board_line &&
+        (reader->size_is_bare || reader->size != reader->board.n))
+        return refuse(reader, reader->size_line, "no placement follows this size or lone number");
+    if (!reader->board_line)
+        return refuse(reader, MAX(reader->lines.number - 1, 1), "the input ends with no placement");
+    const bool waiting = reader->is_scrap;
+    reader->is_scrap = false;
+    return !waiting || finish_board(reader);
+}
+
+static bool read_typed(struct reader *reader, const char *text) {
+    struct statement *const all = reader->statements;
+    struct list list;
+    if (!add_line(reader, all, text))
+        return false;
+    if (!read_list(reader, (struct span){all->tokens.data, all->count}, &list) || list.columns)
+        return refuse(reader, 0, "cannot read '%s' as squares like '(1,3) c9'", excerpt(text).text);
+    return check_label(reader, list.name) && deliver_list(reader, list, false);
+}
+
+bool read_formations(struct source source, struct error *error) {
     struct reader *const reader = calloc(1, sizeof *reader);
     if (!reader)
         return FAIL_MEMORY(error);
+    source.numbering = source.file || source.numbering ? source.numbering : NUMBERED_FROM_1;
+    reader->source = source;
     reader->lines.file = source.file;
     reader->lines.name = source.name;
-    reader->sink = (struct sink){
-        .size = source.size, .just_one = source.just_one, .visit = visit, .context = context};
-    reader->diagram.sink = reader->fragments.sink = &reader->sink;
-    reader->diagram.may_be_tiny = source.size == 1;
-    const bool ok = read_all(reader, error);
+    reader->size = source.size;
+    reader->error = error;
+    const bool read = source.file ? read_file(reader) : read_typed(reader, source.typed);
+    for (int i = 0; i < 2; i++)
+        buffer_free(&reader->statements[i].tokens);
+    buffer_free(&reader->batch.squares.buffer);
     buffer_free(&reader->diagram.marks);
+    buffer_free(&reader->room);
     free(reader);
-    return ok;
+    return read;
 }

@@ -1,18 +1,25 @@
-// Reads placements as people paste them. docs/formations.md lists the forms.
+// Reads placements as people paste them, by the grammar in docs/formations.md. Each line is read
+// whole, or is a title, or is refused with its number.
+//
+// tokens.c cuts a line into tokens. reader.c tries the rules on them, which are in prose.c, list.c,
+// table.c and diagram.c. batch.c adds lists up to placements, and board.c hands those out.
 #pragma once
 
-#include "formation/formation.h"
+#include "formation/marks.h"
 
 #include <stdio.h>
 
 struct source {
-    FILE *file;
-    const char *name; // for messages
-    int size;         // of the board, or zero if each placement is to say
-    bool just_one;    // lists of squares add up to one set, on however many lines
+    FILE *file;               // with its name; or NULL, and then
+    const char *name, *typed; // one list of squares, as typed for an option: from 1 by default
+    int size;                 // of the board, or zero if the text is to say
+    enum numbering numbering;
+    struct square_set *marks;        // if not NULL, the text is one set of squares, which it gets
+    bool blocked;                    // the squares are blocked ones, not pieces
+    int *declared;                   // if not NULL, it gets any size that the text declares
+    const struct reporter *reporter; // is warned of what is passed over
+    formation_visitor *visit;        // gets each placement in turn, with the context
+    void *context;
 };
 
-// Visits each placement in turn. What is ambiguous or unreadable is an error with its line number,
-// and so is a file with no placement.
-bool read_formations(struct source source, formation_visitor *visit, void *context,
-                     struct error *error);
+bool read_formations(struct source source, struct error *error);

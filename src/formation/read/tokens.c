@@ -1,0 +1,138 @@
+#include "formation/read/tokens.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+
+static struct token token_of(enum token_kind kind, size_t length, const char *digits) {
+    const long value = digits ? strtol(digits, NULL, 10) : HUGE_NUMBER;
+    return (struct token){.kind = kind,
+                          .length = (int)length,
+                          .value = value < HUGE_NUMBER ? (int)value : HUGE_NUMBER};
+}
+
+static struct token scan_number(const char *at) {
+    static const struct {
+        const char *shape;
+        enum token_kind kind;
+    } shapes[] = {{"9999-#-#", WORD}, {"9999/#/#", WORD},   {"#/#/9999", WORD},
+                  {"#.#.9999", WORD}, {"#:99:99", NUMERAL}, {"#:99", NUMERAL},
+                  {"#.#.#", NUMERAL}, {"#.0", NUMBER},      {"#.#", NUMERAL}};
+    const size_t digits = strspn(at, DIGITS), count = sizeof shapes / sizeof *shapes;
+    for (size_t i = 0, length; is_one_of(at[digits], "-/.:") && i < count; i++)
+        if ((length = (size_t)match_shape(at, shapes[i].shape))) // a time or a version has no value
+            return token_of(shapes[i].kind, length, strlen(shapes[i].shape) == 3 ? at : NULL);
+    return token_of(NUMBER, digits, at);
+}
+
+static bool is_chess_square(const char *at) {
+    return isalpha((unsigned char)*at) && match_shape(at + 1, "#") && !match_shape(at + 1, "#.#");
+}
+
+// No square or FEN starts inside a run of letters and digits, like 8x8.
+static struct token scan(const char *at, bool inside_run) {
+    const size_t fen = inside_run ? 0 : strspn(at, DIGITS "/QqAa");
+    if (fen > 2 && memchr(at, '/', fen) && strcspn(at, "QqAa") < fen && strcspn(at, DIGITS) < fen) {
+        const bool fields = starts_with(at + fen, " w ") || starts_with(at + fen, " b ");
+        return token_of(FEN, fen + (fields ? 2 + strspn(at + fen + 2, " KQkq-" DIGITS) : 0), NULL);
+    }
+    if (is_one_of(*at, DIGITS))
+        return scan_number(at);
+    if (!inside_run && is_chess_square(at))
+        return token_of(CHESS, 1 + strspn(at + 1, DIGITS), at + 1);
+    wchar_t code;
+    size_t next = decode_character(at, &code), length = 0;
+    const struct token sign = {.kind = SIGN, .length = (int)next, .sign = ascii_sign(code)};
+    bool (*const goes_on)(wchar_t) = is_foreign_digit(code) ? is_foreign_digit : is_letter;
+    for (; goes_on(code) || (length && code == '_'); next = decode_character(at + length, &code))
+        length += next;
+    if (!length || (*at == 'Q' && is_chess_square(at + 1)) ||
+        strspn(at, PIECE_MARKS EMPTY_MARKS) >= length)
+        return sign;
+    struct token word = {.kind = WORD, .length = (int)length, .value = 1, .text = at};
+    const bool is_value =
+        is_named((struct span){&word, 1}, 0, "nan|na|none|null|nil|inf|true|false");
+    word.kind = is_value || goes_on == is_foreign_digit ? NUMERAL : WORD;
+    return word;
+}
+
+// A # starts one, except in `Solution #1`, in a spreadsheet's `#REF!`, and as a table's heading.
+static bool starts_comment(const char *at, bool leads_line) {
+    if (*at != '#')
+        return *at == '/' && starts_with(at, "// ") && isalpha((unsigned char)at[3]) &&
+               !is_chess_square(at + 3);
+    const size_t capitals = strspn(at + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    const bool heads = leads_line && is_one_of(at[1 + strspn(at + 1, " \"")], SEPARATORS);
+    const bool numbers = match_shape(at + 1, "#") || (!leads_line && match_shape(at + 1, " #:"));
+    return !heads && !numbers && !(capitals && is_one_of(at[1 + capitals], "!?/"));
+}
+
+bool tokenise(struct statement *statement, const char *text, long line) {
+    const size_t length = strlen(text), most = (size_t)statement->count + length + 1;
+    if (!buffer_reserve(&statement->tokens, most * sizeof(struct token)))
+        return false;
+    char *const start = memcpy(statement->text + statement->length, text, length + 1);
+    struct token token, *const tokens = (struct token *)statement->tokens.data + statement->count;
+    int count = 0, gap = 1;
+    bool quoted = false, inside_run = false;
+    for (const char *at = start; *at; at += token.length) {
+        token = scan(at, inside_run);
+        inside_run = isalnum((unsigned char)at[token.length - 1]) && token.sign != 'Q';
+        if (*at == '\033' && at[1] == '[' && at[2 + strspn(at + 2, DIGITS ";")] == 'm') {
+            token.length = (int)strcspn(at, "m") + 1; // a terminal's colour
+        } else if (!(quoted && count) &&
+                   starts_comment(at, count <= (count && tokens->sign == '|'))) {
+            token.length = (int)strcspn(at, "\n");
+        } else if (is_one_of(token.sign, "\"'`")) {
+            quoted ^= token.sign == '"';
+        } else if (isspace(token.sign) && (token.sign != '\t' || statement->open_brackets)) {
+            gap += count > 0;
+        } else {
+            tokens[count++] =
+                (struct token){token.kind, token.length, token.value, token.sign, gap, at, line};
+            gap = 0;
+            statement->open_brackets += is_one_of(token.sign, OPENERS);
+            statement->open_brackets -= statement->open_brackets && is_one_of(token.sign, CLOSERS);
+        }
+    }
+    memcpy(start + length, " ", 2);
+    statement->length += length + 1;
+    statement->count += count;
+    return true;
+}
+
+bool is_named(struct span span, int place, const char *names) {
+    for (size_t length; place >= 0 && place < span.count && *names;
+         names += length + !!names[length]) {
+        length = strcspn(names, "|");
+        if (span.at[place].length == (int)length &&
+            !strncasecmp(span.at[place].text, names, length))
+            return true;
+    }
+    return false;
+}
+
+bool take_sign(struct span *span, const char *signs) {
+    const bool found = is_sign(*span, 0, signs);
+    *span = after(*span, found);
+    return found;
+}
+
+int find_sign(struct span span, const char *signs) {
+    int place = 0;
+    for (int depth = 0; place < span.count && (depth > 0 || !is_sign(span, place, signs)); place++)
+        depth += is_sign(span, place, OPENERS) - is_sign(span, place, CLOSERS);
+    return place;
+}
+
+struct span unpadded(struct span span) {
+    while (is_sign(span, span.count - 1, SEPARATORS))
+        span.count--;
+    while (is_sign(span, 0, SEPARATORS))
+        span = after(span, 1);
+    return span;
+}
+
+bool is_enclosed(struct span span) {
+    return is_sign(span, 0, OPENERS) && find_sign(after(span, 1), CLOSERS) == span.count - 2;
+}

@@ -1,0 +1,67 @@
+// The tokeniser. The rest of the reader sees tokens, and never quotes, colours or comments.
+#pragma once
+
+#include "base/buffer.h"
+#include "base/characters.h"
+
+#include <ctype.h>
+
+#define SEPARATORS ",;|\t"
+#define OPENERS "([{"
+#define CLOSERS ")]}"
+#define PIECE_MARKS "*QqASXx"
+#define EMPTY_MARKS ".-_Oo"
+
+enum { LONGEST_STATEMENT = 4 << 20, HUGE_NUMBER = 1000000, TAB_WIDTH = 8 };
+
+enum token_kind {
+    NUMBER,  // 4, or 4.0
+    NUMERAL, // a value that no placement has: 2.5, 12:30, NaN, TRUE, or another script's digits
+    CHESS,   // c1, whose value is its row
+    FEN,     // 2Q1/Q3/3Q/1Q2 w - - 0 1
+    WORD,    // or a date
+    SIGN,    // any other character, and each letter of a word that is all marks, like OQOO
+};
+
+struct token {
+    enum token_kind kind;
+    int length, value;
+    char sign; // in ASCII, or zero for the other kinds
+    int gap;   // the spaces before it
+    const char *text;
+    long line;
+};
+
+// A line, or several that brackets join.
+struct statement {
+    struct buffer tokens;
+    int count, open_brackets;
+    size_t length;
+    char text[LONGEST_STATEMENT];
+};
+
+// Adds a line, for which there must be room. False when memory is short.
+bool tokenise(struct statement *statement, const char *text, long line);
+
+// Tokens in a row. Each test of a place is false if that is outside the span.
+struct span {
+    const struct token *at;
+    int count;
+};
+
+static inline struct span slice(struct span s, int from, int to) {
+    return (struct span){s.at + from, to - from};
+}
+static inline struct span after(struct span s, int n) { return slice(s, n, s.count); }
+static inline bool is_kind(struct span s, int place, enum token_kind kind) {
+    return place >= 0 && place < s.count && s.at[place].kind == kind;
+}
+static inline bool is_sign(struct span s, int place, const char *signs) {
+    return is_kind(s, place, SIGN) && is_one_of(s.at[place].sign, signs);
+}
+
+bool is_named(struct span span, int place, const char *names); // like "row|col", in any case
+bool take_sign(struct span *span, const char *signs);          // moves past one, if it comes first
+int find_sign(struct span span, const char *signs); // outside all brackets; or the span's count
+struct span unpadded(struct span span);             // without the separators at its ends
+bool is_enclosed(struct span span);                 // in one pair of brackets
