@@ -267,7 +267,8 @@ START_TEST(the_estimate_of_halves_covers_the_longest_lists) {
     struct half_request request = {.frame.bottom = true,
                                    .rows = problem.n / 2,
                                    .piece = problem.piece,
-                                   .columns = _i ? 0xF0C60F : 0xCC9933};
+                                   .columns = _i ? 0xF0C60F : 0xCC9933,
+.part_size = SIZE_MAX};
     memset(request.allowed, 0xFF, sizeof request.allowed);
     struct half_list all = {0}, tied = {0};
     ck_assert(

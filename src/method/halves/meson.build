@@ -1,6 +1,7 @@
 sources += files(
   'halves.c',
   'order_tables.c',
+  'pairs.c',
   'plain.c',
   'rehearsal.c',
   'tuned.c',

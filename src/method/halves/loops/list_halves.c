@@ -60,18 +60,34 @@ static size_t branch(struct lister *lister, int row, size_t from, size_t count) 
     return born;
 }
 
+// Appends the halves of a batch of stems, if it belongs to the part that is asked for. The search
+// always meets the same batches in the same order, so a later part finds its start by counting
+// them.
+static void take_stems(struct lister *lister, size_t from, size_t count) {
+    const uint64_t batch = lister->batches++;
+    if (batch < lister->request.first_batch)
+        return;
+    if (lister->all->size > lister->request.part_size)
+        lister->all->next_batch = batch;
+    else if (lister->stem_rows < lister->request.rows)
+        KERNEL_NAME(finish_stems)(lister, from, count);
+    else
+        KERNEL_NAME(append_whole_halves)(lister, from, count);
+}
+
+static bool must_stop(const struct lister *lister) {
+    return lister->out_of_memory || lister->all->next_batch ||
+           atomic_load_explicit(lister->cancel, memory_order_relaxed);
+}
+
 // Finishes the first `count` paths that have so many rows.
 static void search(struct lister *lister, int rows, size_t count) {
-    for (size_t from = 0; from < count; from += BATCH) {
-        if (lister->out_of_memory || atomic_load_explicit(lister->cancel, memory_order_relaxed))
-            return;
+    for (size_t from = 0; from < count && !must_stop(lister); from += BATCH) {
         const size_t batch = count - from < BATCH ? count - from : BATCH;
         if (rows < lister->stem_rows)
             search(lister, rows + 1, branch(lister, rows, from, batch));
-        else if (rows < lister->request.rows)
-            KERNEL_NAME(finish_stems)(lister, from, batch);
         else
-            KERNEL_NAME(append_whole_halves)(lister, from, batch);
+            take_stems(lister, from, batch);
     }
 }
 
@@ -133,6 +149,7 @@ bool KERNEL_NAME(list_halves)(struct halves_workspace *workspace,
     lister->stem_rows = use_tables ? request->rows - OUTER_ROWS : request->rows;
     assert(lister->stem_rows <= MAX_STEM_ROWS);
     all->size = tied->size = 0;
+    all->next_batch = lister->batches = 0;
     describe_columns(lister);
     if (use_tables && request->keyed)
         KERNEL_NAME(build_limit_sets)(lister);

@@ -70,6 +70,7 @@ struct lister {
     const atomic_bool *cancel;
     struct half_list *all, *tied;
     bool out_of_memory;
+    uint64_t batches; // of stems, that the search has come to
     int stem_rows;
     // By ordinal: the half's columns as numbers, and as single bits. Zeros follow the last.
     uint32_t columns[HALF_MAX_ROWS], column_bits[HALF_MAX_ROWS];

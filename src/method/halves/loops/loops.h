@@ -45,7 +45,7 @@ struct half_frame {
 };
 
 // The layout of a half's word. Of the n lines of each kind, one at an end of the row is left out:
-// only one half can use it, and the middle row's queen never stands on it.
+// only one half can use it.
 struct word_format {
     bool ordinals_apart; // the ordinals do not fit, and have an array of their own
     int shift;           // the lowest bit of the diagonals
@@ -97,12 +97,18 @@ struct half_request {
     bool keyed, inverted;
     uint32_t key_limit;
     enum tie_rule tie_rule;
+
+    // A long list is made in parts. One starts at this batch of stems, which is 0 for the first,
+    // and ends with the batch that takes it past `part_size` halves.
+    uint64_t first_batch;
+    size_t part_size;
 };
 
 // Halves in any order. There are fewer than 2^32, so two lists have fewer than 2^64 pairs.
 struct half_list {
     struct buffer words, ordinals; // arrays of uint64_t and, if the ordinals are apart, of uint32_t
     size_t size;
+    uint64_t next_batch; // at which the next part starts, or 0 if there is none
 };
 
 // Makes room for `size` halves, and the slack. False when memory is short or they are too many.
@@ -170,7 +176,8 @@ struct middle_attacks {
 
 // Each of these returns false when memory is short. Once cancelled, their results mean nothing.
 
-// Lists the requested halves in `all`, and those whose key equals the limit in `tied` as well.
+// Lists a part of the requested halves in `all`, and those of them whose key equals the limit in
+// `tied` as well.
 typedef bool list_halves_fn(struct halves_workspace *workspace, const struct half_request *request,
                             struct half_list *all, struct half_list *tied);
 
