@@ -1,5 +1,6 @@
 #include "method/halves/halves.h"
 #include "method/halves/loops/loops.h"
+#include "method/halves/marked_cases.h"
 #include "oracle.h"
 
 #include <assert.h>
@@ -268,7 +269,7 @@ START_TEST(the_estimate_of_halves_covers_the_longest_lists) {
                                    .rows = problem.n / 2,
                                    .piece = problem.piece,
                                    .columns = _i ? 0xF0C60F : 0xCC9933,
-.part_size = SIZE_MAX};
+                                   .part_size = SIZE_MAX};
     memset(request.allowed, 0xFF, sizeof request.allowed);
     struct half_list all = {0}, tied = {0};
     ck_assert(
@@ -365,9 +366,20 @@ START_TEST(thinned_cases_of_29_and_30_have_their_pinned_tallies) {
 }
 END_TEST
 
+// For a marked board, it covers the weight and the open squares of each term.
 static uint64_t meaning(const struct problem *problem, struct scheme scheme, uint64_t index) {
-    (void)scheme;
-    return halves_bottom_columns(problem->n, index);
+    if (!scheme.marked)
+        return halves_bottom_columns(problem->n, index);
+    struct marked_cases cases;
+    struct case_term terms[MOST_TERMS];
+    marked_cases_init(&cases, problem, scheme.variant);
+    const uint32_t columns = marked_bottom_columns(problem->n, index);
+    const int count = marked_case_terms(&cases, columns, terms);
+    uint64_t print = columns;
+    for (int i = 0; i < count; i++)
+        for (int row = 0; row < problem->n; row++)
+            print = scramble(print + terms[i].weight) + terms[i].board->blocked[row];
+    return print;
 }
 
 START_TEST(released_plans_are_unchanged) { assert_released_plans(&halves_method, meaning); }

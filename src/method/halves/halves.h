@@ -5,7 +5,7 @@
 
 enum { HALVES_MAX_N = 32 }; // a row is a 32-bit mask
 
-// The columns of the bottom n / 2 rows in a case.
+// The columns of the bottom n / 2 rows in a case of an empty board.
 uint32_t halves_bottom_columns(int n, uint64_t index);
 
 // An upper estimate of the halves in the longest top list and the longest bottom list together. On

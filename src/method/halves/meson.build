@@ -1,5 +1,6 @@
 sources += files(
   'halves.c',
+  'marked_cases.c',
   'order_tables.c',
   'pairs.c',
   'plain.c',

@@ -182,10 +182,10 @@ static double bytes_per_half(const struct problem *problem) {
     return (double)(sizeof(uint64_t) + (ordinals_fit(problem) ? 0 : sizeof(uint32_t)));
 }
 
-// The halves that the long lists may have together. They get 763 MiB, which keeps a rank under
-// 1 GiB. Where that would cut more than the rare cases into parts, they get a share of the longest.
+// The halves that the long lists may have together. They get 753 MiB, which keeps a rank under
+// 1 GiB. Where that would cut more than the rare cases into parts, they get a quarter of the most.
 static double most_held(const struct problem *problem) {
-    return fmax(800e6 / bytes_per_half(problem), 0.32 * halves_most_listed(problem));
+    return fmax(790e6 / bytes_per_half(problem), halves_most_listed(problem) / 4);
 }
 
 // The long lists are the top and the bottom one, and on an odd board `any_middle`.

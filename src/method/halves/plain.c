@@ -1,10 +1,12 @@
 // The plain counter of halves: scalar C, to check the tuned counter against. It shares only the
-// numbering of cases with that. It searches every row, weighs each half by reading the rules in
-// docs/methods/halves.md off the board, and joins the lists by splitting on single diagonals.
+// numbering of cases with that, and the terms of a marked board's. It searches every row, weighs
+// each half by reading the rules in docs/methods/halves.md off the board, and joins the lists by
+// splitting on single diagonals.
 //
 // A row's depth is its distance from the middle, from 0 for a half's innermost row.
 #include "base/buffer.h"
 #include "method/halves/halves.h"
+#include "method/halves/marked_cases.h"
 
 #include <stdlib.h>
 
@@ -25,9 +27,10 @@ struct half_range {
 };
 
 struct plain_halves {
-    const struct problem *problem;
+    const struct problem *problem; // on a marked board, that of the term at hand
     const atomic_bool *cancel;
-    bool second_plan;
+    bool second_plan, marked;
+    struct marked_cases marked_cases; // if marked
     int n, h;
     uint32_t leaps[2 * LONGEST_LEAP + 1][HALVES_MAX_N]; // by rows apart and column: where it lands
     int column_of[HALVES_MAX_N];                        // by board row; -1 where there is no queen
@@ -186,7 +189,8 @@ static void list_both(struct plain_halves *plain, uint32_t bottom_columns, int m
         for (int depth = h; depth-- > 0;) {
             uint32_t allowed = ~(uint32_t)plain->problem->blocked[board_row(plain, side, depth)];
             // The reach rule: the middle column's queen would have the reach depth + 1.
-            if (middle >= 0 && middle < h && (depth + 1 < h - middle) != plain->second_plan)
+            if (!plain->marked && middle >= 0 && middle < h &&
+                (depth + 1 < h - middle) != plain->second_plan)
                 allowed &= ~bit_at(h);
             plain->allowed[side][depth] = allowed;
             plain->later[side][depth] = plain->later[side][depth + 1] | allowed;
@@ -231,10 +235,31 @@ static u128 weigh_by_arms(struct plain_halves *plain, uint32_t bottom_columns, i
     return total;
 }
 
+static u128 count_marked_case(struct plain_halves *plain, uint64_t index) {
+    const uint32_t bottom_columns = marked_bottom_columns(plain->n, index);
+    struct case_term terms[MOST_TERMS];
+    u128 total = 0;
+    for (int i = marked_case_terms(&plain->marked_cases, bottom_columns, terms); i-- > 0;) {
+        plain->problem = terms[i].board;
+        const uint64_t taken = bottom_columns | plain->problem->blocked[plain->h];
+        for (int middle = -1; middle < plain->n; middle++) {
+            if (plain->n % 2 ? middle < 0 || has_bit(taken, middle) : middle >= 0)
+                continue;
+            list_both(plain, bottom_columns, middle);
+            total += terms[i].weight * count_solutions(plain, BELOW, BELOW);
+        }
+    }
+    return total;
+}
+
 static bool add_case(void *state, uint64_t index, u128 *tally) {
     struct plain_halves *const plain = state;
-    const uint32_t bottom_columns = halves_bottom_columns(plain->n, index);
     plain->out_of_memory = false;
+    if (plain->marked) {
+        *tally += count_marked_case(plain, index);
+        return !plain->out_of_memory;
+    }
+    const uint32_t bottom_columns = halves_bottom_columns(plain->n, index);
     if (plain->n % 2 == 0)
         *tally += weigh_by_arms(plain, bottom_columns, -1);
     for (int middle = 0; plain->n % 2 && middle <= plain->h; middle++) {
@@ -259,8 +284,11 @@ static void *create(const struct counter_setup *setup) {
     *plain = (struct plain_halves){.problem = problem,
                                    .cancel = setup->cancel,
                                    .second_plan = setup->scheme.variant == VARIANT_SECOND,
+                                   .marked = setup->scheme.marked,
                                    .n = problem->n,
                                    .h = problem->n / 2};
+    if (plain->marked)
+        marked_cases_init(&plain->marked_cases, problem, setup->scheme.variant);
     for (int rows = 1; rows <= LONGEST_LEAP; rows++)
         for (int from = 0; from < plain->n; from++)
             for (int to = 0; to < plain->n; to++)

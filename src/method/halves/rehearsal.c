@@ -1,9 +1,11 @@
 // Cuts a case of a large board down to size, for the check before a job. It finds one solution,
 // takes the case that weighs it, and blocks a share of the other squares. So the case is never
-// empty, and its halves still have all their rows and diagonals.
+// empty, and its halves still have all their rows and diagonals. The job's own marks are dropped,
+// since they may leave no solution.
 #include "base/subsets.h"
 #include "formation/solve/exact.h"
 #include "method/halves/halves.h"
+#include "method/halves/marked_cases.h"
 
 #include <math.h>
 
@@ -25,18 +27,29 @@ static void block_all_but(struct problem *problem, const struct placement *solut
         problem->blocked[row] = low_bits(problem->n) ^ bit_at(solution->column[row]);
 }
 
-// Finds the case of the only placement that is open. False if it weighs nothing.
-static bool find_case(const struct problem *problem, struct scheme scheme, uint64_t *index) {
-    const int n = problem->n, h = n / 2;
+static uint32_t bottom_columns_of(const struct placement *solution) {
     uint32_t columns = 0;
-    for (int row = n - h; row < n; row++)
-        columns |= low_bits(n) & ~(uint32_t)problem->blocked[row];
+    for (int row = solution->n - solution->n / 2; row < solution->n; row++)
+        columns |= bit_at(solution->column[row]);
+    return columns;
+}
+
+// The inverse of nth_subset.
+static uint64_t number_of_subset(uint32_t subset) {
+    uint64_t index = 0;
+    for (int members = 1; subset; subset &= subset - 1, members++)
+        index += binomial(lowest_index(subset), members);
+    return index;
+}
+
+// Finds the empty board's case of the only placement that is open, whose bottom half has these
+// columns. False if it weighs nothing.
+static bool find_case(const struct problem *problem, struct scheme scheme, uint32_t columns,
+                      uint64_t *index) {
+    const int n = problem->n, h = n / 2;
     if (n % 2 && has_bit(columns, h))
         return false;
-    *index = 0;
-    uint32_t subset = (columns & low_bits(h)) | columns >> (n - h) << h;
-    for (int members = 1; subset; subset &= subset - 1, members++)
-        *index += binomial(lowest_index(subset), members);
+    *index = number_of_subset((columns & low_bits(h)) | columns >> (n - h) << h);
     const atomic_bool never = false;
     void *const state = halves_plain.create(
         &(struct counter_setup){.problem = problem, .cancel = &never, .scheme = scheme});
@@ -60,19 +73,34 @@ static void open_more(struct problem *problem) {
             problem->blocked[square / n] &= ~bit_at_64(square % n);
 }
 
+// The squares that open_more opens have no symmetry, so every solution weighs 1. But its case may
+// be about the transposed board.
+static uint64_t rehearse_marked(struct problem *problem, enum variant variant,
+                                const struct placement *solution) {
+    const uint32_t columns = bottom_columns_of(solution);
+    block_all_but(problem, solution);
+    open_more(problem);
+    if (is_transposed_case(problem->n, variant, columns))
+        *problem = transposed_board(problem);
+    return number_of_subset(columns);
+}
+
 uint64_t halves_rehearsal(struct problem *problem, struct scheme scheme) {
     struct placement solution;
     uint64_t index = 0;
+    *problem = usual_problem(problem->n, problem->piece);
     if (!find_solution(problem, &solution)) {
         // The board is tiny, or memory so short that the counters will report it.
         for (int row = 0; row < problem->n; row++)
             problem->blocked[row] = low_bits(problem->n);
         return index;
     }
+    if (scheme.marked)
+        return rehearse_marked(problem, scheme.variant, &solution);
     for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++) {
         const struct placement image = image_of(&solution, symmetry);
         block_all_but(problem, &image);
-        if (find_case(problem, scheme, &index))
+        if (find_case(problem, scheme, bottom_columns_of(&image), &index))
             break;
     }
     open_more(problem);

@@ -7,9 +7,11 @@
 // The join only counts pairs, so it cannot weigh solutions one by one. Instead, halves that would
 // give the weight 0 are not listed, and all the pairs that are left weigh the same. The exception
 // is a pair whose halves both tie with the left arm's key. Those are counted by a second, tiny
-// join.
+// join. A marked board needs no keys: its weights are those of whole terms (marked_cases.h).
 #include "method/halves/halves.h"
+#include "method/halves/marked_cases.h"
 #include "method/halves/pairs.h"
+#include "method/marked.h"
 
 #include <stdlib.h>
 
@@ -17,7 +19,8 @@
 struct halves {
     struct pair_counter counter;
     const struct problem *problem;
-    bool second_plan;
+    bool second_plan, marked;
+    struct marked_cases marked_cases; // if marked
 };
 
 // The key of the left or right arm. `pattern` has a bit for each column, the innermost highest,
@@ -80,8 +83,58 @@ static bool add_by_reach(struct halves *halves, uint32_t bottom_columns, uint32_
     return true;
 }
 
+// Whether the bottom half can take these columns, and the rows above it the others, as far as the
+// open squares of single rows and columns tell. Given pieces rule out most cases so.
+static bool may_have_solutions(const struct problem *board, uint32_t bottom_columns) {
+    const uint32_t all = low_bits(board->n), above = low_bits(board->n - board->n / 2);
+    return lines_have_squares(board, all ^ above, bottom_columns) &&
+           lines_have_squares(board, above, all ^ bottom_columns);
+}
+
+// One term of a marked board's case.
+static bool add_term(struct pair_counter *counter, struct case_term term, uint32_t bottom_columns,
+                     u128 *tally) {
+    const struct problem *const board = term.board;
+    const int h = board->n / 2;
+    struct pair_count pairs = {0};
+    if (!may_have_solutions(board, bottom_columns))
+        return true;
+    if (board->n % 2 == 0) {
+        request_halves(counter, board, bottom_columns, 0);
+        const bool counted = count_pairs(counter, &pairs);
+        *tally += pairs.all * term.weight;
+        return counted;
+    }
+    if (!list_for_any_middle(counter, board, bottom_columns))
+        return false;
+    const uint32_t others = low_bits(board->n) ^ bottom_columns;
+    uint32_t middles = counter->any_middle.size ? others & (uint32_t)open_columns(board, h) : 0;
+    for (; middles; middles &= middles - 1) {
+        const int middle = lowest_index(middles);
+        if (!lines_have_squares(board, low_bits(h), others ^ bit_at(middle)))
+            continue;
+        request_halves(counter, board, bottom_columns, bit_at(middle));
+        if (!count_pairs_beside(counter, middle, &pairs))
+            return false;
+        *tally += pairs.all * term.weight;
+    }
+    return true;
+}
+
+static bool add_marked_case(struct halves *halves, uint64_t index, u128 *tally) {
+    const uint32_t bottom_columns = marked_bottom_columns(halves->problem->n, index);
+    struct case_term terms[MOST_TERMS];
+    const int count = marked_case_terms(&halves->marked_cases, bottom_columns, terms);
+    for (int i = 0; i < count; i++)
+        if (!add_term(&halves->counter, terms[i], bottom_columns, tally))
+            return false;
+    return true;
+}
+
 static bool add_case(void *state, uint64_t index, u128 *tally) {
     struct halves *const halves = state;
+    if (halves->marked)
+        return add_marked_case(halves, index, tally);
     const int n = halves->problem->n, h = n / 2;
     const uint32_t bottom_columns = halves_bottom_columns(n, index);
     if (n % 2 == 0)
@@ -105,6 +158,9 @@ static void *create(const struct counter_setup *setup) {
         return NULL;
     halves->problem = setup->problem;
     halves->second_plan = setup->scheme.variant == VARIANT_SECOND;
+    halves->marked = setup->scheme.marked;
+    if (halves->marked)
+        marked_cases_init(&halves->marked_cases, setup->problem, setup->scheme.variant);
     if (pair_counter_init(&halves->counter, setup))
         return halves;
     destroy(halves);
