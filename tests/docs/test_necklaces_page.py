@@ -46,14 +46,17 @@ class Page(ColourPage):
             self.assertEqual([row for i in range(n) if (row := (top + i) % n) in x], x[::-1])
 
         found = sorted(cut_solutions(n, x, y))
-        for z, cells in self.table.items():
-            self.assertEqual(cells[2], [cut for one in found if one[0] == z for cut in one[1:]])
+        boards = [cut for board in sorted(one[1:] for one in found) for cut in board]
+        self.assertEqual(self.stated(r"Of all \d+ boards.*? have"), [n * n, *boards])
+        for z, ((light,), (dark,), product) in self.table.items():
+            self.assertEqual(product, [light * dark])
+            self.assertEqual(product, [found.count((z, *cuts))])
             # All four families have the same images, so their keys tie.
             for lines, parity in ((x, 0), (x, 1), ([z], 1)):
                 self.assertEqual(images(lines, parity, n), images([y], 0, n))
         factors = [len(found), 48 // 4, len(turns_and_reflections(x, n)), len(images([y], 0, n))]
         tally = factors[0] * factors[1] * factors[2] * factors[3]
-        self.assertEqual(self.stated(r"All \d+ boards.*? sets Y"), [n * n, *factors])
+        self.assertEqual(self.stated(r"one image, or .*? of Y"), factors[1:])
         self.assertEqual(self.stated(r"its tally is .*?\."), [*factors, tally])
         whole = [n, 2 * tally, 12, n * n, len(solutions(n))]
         self.assertEqual(self.stated(r"Q\(6\) = .*?\."), whole)

@@ -40,7 +40,7 @@ static inline uint64_t case_count(const struct case_numbering *numbering) {
 // False if the case is an image of another, which stands for it.
 bool find_case(const struct case_numbering *numbering, uint64_t index, struct necklace_case *found);
 
-// Bead `by` becomes bead 0, for 0 <= by <= width <= 32.
+// Turns a ring towards its low bits, so that bead `by` becomes bead 0, for 0 <= by <= width <= 32.
 static inline uint32_t turned(uint32_t beads, int by, int width) {
     return (uint32_t)(((uint64_t)beads << width | beads) >> by) & low_bits(width);
 }

@@ -12,7 +12,10 @@
 //
 // A run has no more sets than a set has rows on odd columns, so the three make runs of two and one.
 //
-// Columns. Say light has the even columns 0 and 4. The boards with lefts 1 to 4 all have 4 and 10.
+// Columns. Tops and lefts count lines. An index, a start and an origin count pairs of columns:
+// columns 2j and 2j + 1 have index j.
+//
+// Say light has the even columns 0 and 4. The boards with lefts 1 to 4 all have 4 and 10.
 //
 //     unrolled column   1  3  4  5  7  9 10 11 13
 //     left 1            o  o  E  o  o  o  E            start 0
@@ -33,10 +36,21 @@ static int next_length(int left, int most) {
 }
 
 // Light queens in even rows stand in even columns, and so do dark queens in odd rows.
-static bool is_on_even_column(int row, int colour) { return row % 2 == colour; }
+static uint32_t rows_for_even_columns(int colour) {
+    return colour == LIGHT ? 0x55555555 : 0xAAAAAAAA;
+}
+
+static bool is_on_even_column(int row, int colour) {
+    return has_bit(rows_for_even_columns(colour), row % 2);
+}
+
+static struct cuts cuts_from_to(int first, int last) {
+    return (struct cuts){.first = first, .count = last + 1 - first};
+}
 
 // Fills in a run of `sets` sets. `rows` are the colour's unrolled rows, from the first of the first
-// set on, and rows[-1] is the one before.
+// set on, and rows[-1] is the one before. A label leaves out the last of a window's `width` odd
+// columns, which halves the histogram: the number of queens tells whether that one is taken.
 static void describe_run(struct row_run *run, const int *rows, int row_count, int sets, int colour,
                          int n, int width) {
     run->sets = (struct row_sets){.evens = row_count / 2,
@@ -49,7 +63,7 @@ static void describe_run(struct row_run *run, const int *rows, int row_count, in
         run->sets.row[is_on_even_column(rows[i], colour) ? evens++ : odds++] = rows[i];
     assert(evens == run->sets.evens);
     for (int set = 0; set < sets; set++)
-        run->tops[set] = (struct cuts){rows[set - 1] + 1, rows[set] - rows[set - 1]};
+        run->tops[set] = cuts_from_to(rows[set - 1] + 1, rows[set]);
 }
 
 // Lists the runs for the colour's rows, `own`. Moving the top past one of them gives a new set of
@@ -58,7 +72,7 @@ static void cut_rows(struct colour_rings *rings, int n, uint32_t own, int colour
     const int count = bit_count(own), most = count / 2 < MAX_SETS ? count / 2 : MAX_SETS;
     int rows[2 * NECKLACES_MAX_N + MAX_SETS] = {0}, listed = 0;
     // Unrolling from a row on even columns makes the last run end where the ring does.
-    for (int row = lowest_index(own & 0x55555555U << colour); listed <= 2 * count; row++)
+    for (int row = lowest_index(own & rows_for_even_columns(colour)); listed <= 2 * count; row++)
         if (has_bit(own, row % n))
             rows[listed++] = row;
     rings->run_count = 0;
@@ -76,16 +90,21 @@ static void cut_rows(struct colour_rings *rings, int n, uint32_t own, int colour
 // consecutive even columns of the colour. The window's boards begin after the one and no later than
 // the other, so their starts are among `before` to `first`.
 static void describe_window(struct window *window, int half, uint32_t own, int before, int first) {
-    // At n = 32, a board that begins with an odd column may have its last even column at bit 16.
-    // Its even columns are then numbered from one index later.
+    // Bit j of `even_columns` is index origin + j. The colour's last even column is `before` again,
+    // one ring later, at index before + half. At n = 32 that would be bit 16 when the origin is
+    // `before`. Index `before` is on none of these boards, so the bits then begin one index later.
     const int shift = half == MAX_HALF && window->origin == before;
     window->even_offset = 2 * shift;
+    // Turning the ring brings index `first` down to bit 0, and the shift then puts it in its place.
     window->even_columns =
         (uint16_t)(turned(own, first % half, half) << (first - window->origin - shift));
     window->odd_columns = (uint16_t)low_bits(half + window->starts - 1);
-    for (int i = 0, start = window->origin; i < window->starts; i++, start++)
-        window->lefts[i] =
-            (struct cuts){2 * start + (start == before), 1 + (start != before && start != first)};
+    for (int i = 0, start = window->origin; i < window->starts; i++, start++) {
+        // A board with this start begins at one of two columns. It must not have the even column of
+        // index `before`, and must have that of index `first`.
+        const int even = 2 * start, odd = even + 1;
+        window->lefts[i] = cuts_from_to(start == before ? odd : even, start == first ? even : odd);
+    }
 }
 
 // Lists the windows for the colour's even columns, `own`: one or more for each gap between two.

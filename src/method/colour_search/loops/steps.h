@@ -1,10 +1,10 @@
 // The steps of the search in search.h, whose header draws the stacks. fill_histograms.c chooses
 // which step to take.
 //
-// A step takes a stage's nodes from index `from` to the top, a vector at a time, with a node in
-// each lane. Looping over a node's squares would leave most lanes idle, so each node gives just one
-// child, with a queen on its lowest open square. Then both are packed, which means that the lanes
-// still wanted are stored side by side:
+// A step takes nodes off the top of a stage's stack, a vector at a time, with a node in each lane.
+// Looping over a node's squares would leave most lanes idle. So in most steps each node from index
+// `from` on gives just one child, with a queen on its lowest open square. Then both are packed,
+// which means that the lanes still wanted are stored side by side:
 //
 //     open squares of the row     0110  0100  1001  0010
 //     queen                       0010  0100  0001  0010
@@ -15,7 +15,7 @@
 // general straight_step there are steps that fill several rows between packings:
 //
 //     straight_step      one row
-//     last_evens_step    the last two rows on even columns
+//     last_evens_step    the last two rows on even columns, with both of a node's children at once
 //     forking_step       one row, after which three or four sets part
 //     fused_step         all the remaining rows, near the end of one or two sets
 //     last_step          the last row, for the nodes that fused_step leaves there
@@ -40,7 +40,8 @@ struct stage_lanes {
     shorts optional[MAX_SET_ROWS]; // all ones for a row that only some of the sets have
 };
 
-// A vector of nodes in registers. Past the last node, the first row has no square.
+// A vector of nodes in registers. The lanes past a stack's last node have no square in the first
+// row, and so no child: any_step stores a vector of zeros there before each step.
 struct nodes {
     shorts label, open[HELD_ROWS];
 };
@@ -55,7 +56,10 @@ ALWAYS_INLINE void broadcast_stage(const struct stage *stage, int rows, struct s
     }
 }
 
-// The squares of row r that each lane's queen in row 0 attacks.
+// The squares of row r that each lane's queen in row 0 attacks. A queen is one bit, so multiplying
+// her by a constant adds a shifted copy of her for each bit of the constant. In the low half of the
+// product, bit k shifts her k places up, which is rightward on the board. In the high half, bit
+// 16 - k shifts her k places down, which is leftward.
 ALWAYS_INLINE shorts attacked(const struct stage_lanes *lanes, shorts queen, int r) {
     return shorts_low_product(queen, lanes->rightward[r]) |
            shorts_high_product(queen, lanes->leftward[r]);
@@ -103,14 +107,16 @@ ALWAYS_INLINE struct node_split take_first_child(const struct stage_lanes *lanes
 }
 
 // Chooses the children that got a queen, and have a square in each shared one of their first `rows`
-// rows. The minimum of some bitsets is zero exactly if one is empty.
+// rows. The minimum of some bitsets, taken as numbers, is zero exactly if one is empty. An optional
+// row is made all ones, so that it cannot be the empty one. `lanes` numbers the rows as the parent
+// does, so a child's row r is its row r + 1.
 ALWAYS_INLINE struct short_choice viable_children(const struct stage_lanes *lanes, shorts queen,
                                                   int rows, const struct nodes *children) {
-    shorts fewest = shorts_min(queen, children->open[0]);
+    shorts minimum = shorts_min(queen, children->open[0]);
 #pragma GCC unroll 8
     for (int r = 1; r < rows; r++)
-        fewest = shorts_min(fewest, children->open[r] | lanes->optional[r + 1]);
-    return shorts_nonzero(fewest);
+        minimum = shorts_min(minimum, children->open[r] | lanes->optional[r + 1]);
+    return shorts_nonzero(minimum);
 }
 
 // Fills one row. The first `held` of the `rows` rows are kept in registers. The others are updated
@@ -201,11 +207,11 @@ ALWAYS_INLINE void forking_step(struct stage *stage, size_t from, int sets) {
         parents += split.more.count;
 #pragma GCC unroll 2
         for (int way = 0; way < 2; way++) {
-            shorts fewest = split.queen;
+            shorts minimum = split.queen;
 #pragma GCC unroll 8
             for (int r = first_shared[way]; r <= last_shared[way]; r++)
-                fewest = shorts_min(fewest, nodes.open[r - 1]);
-            const struct short_choice alive = shorts_nonzero(fewest);
+                minimum = shorts_min(minimum, nodes.open[r - 1]);
+            const struct short_choice alive = shorts_nonzero(minimum);
             shorts_pack(children[way] + LABEL, nodes.label, alive);
 #pragma GCC unroll 8
             for (int r = first[way]; r <= last[way]; r++)
@@ -268,14 +274,18 @@ ALWAYS_INLINE void fused_step(struct stage *stage, size_t from, int depth, int s
             const struct node_split split =
                 take_first_child(&lanes[d], parents[d], depth - d + sets, &nodes);
             parents[d] += split.more.count;
+            // The child dies if it got no queen, or if a row that every set has is empty. With one
+            // set, that includes the last row. Row 0 needs no test, since emptying it is how a lane
+            // is killed. A dead lane gets no queen next time, so `dead` need not be accumulated.
             const int shared = depth - d - 1 + (sets == 1);
-            shorts fewest = split.queen;
+            shorts minimum = split.queen;
 #pragma GCC unroll 8
             for (int r = 1; r < shared; r++)
-                fewest = shorts_min(fewest, nodes.open[r]);
-            dead = shorts_is_zero(fewest);
+                minimum = shorts_min(minimum, nodes.open[r]);
+            dead = shorts_is_zero(minimum);
             nodes.open[0] &= (shorts)~dead;
         }
+        // Rows 0 and 1 are now the sets' last rows, and only row 0 is empty in the dead lanes.
         fill_last_row(nodes.label, nodes.open[0], flips, &outputs[0]);
         if (sets == 2)
             fill_last_row(nodes.label, (shorts)(nodes.open[1] & ~dead), flips, &outputs[1]);
