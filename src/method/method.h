@@ -50,6 +50,9 @@ struct plan_size {
     unsigned divisor; // cases are tallied in fractions of a placement: the sum divides by this
 };
 
+// For a problem that plainly has no solution.
+#define ONE_EMPTY_CASE ((struct plan_size){.cases = 1, .divisor = 1})
+
 // Sizes of board on which the method is checked for a problem, with the same piece and question.
 struct known_answers {
     int whole; // counted whole, and held against the published count
@@ -86,7 +89,7 @@ struct method {
 };
 
 // Merits. A method that is only good for confirming another has less than MERIT_FALLBACK.
-enum { MERIT_SLOW, MERIT_FALLBACK, MERIT_FAST, MERIT_FASTER, MERIT_FASTEST };
+enum { MERIT_SLOW, MERIT_FALLBACK, MERIT_FAST, MERIT_FASTER, MERIT_FASTEST, MERIT_AT_ONCE };
 
 static inline bool can_answer(const struct method *method, const struct problem *problem) {
     return problem->n >= method->smallest_n &&

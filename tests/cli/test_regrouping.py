@@ -55,9 +55,9 @@ class Regrouping(Case):
         return second[0]
 
     def test_one_given_queen_on_a_diagonal_or_an_axis(self):
-        problem = ["15", "--piece", "queen"]
+        problem = ["15", "--piece", "queen", "--method", "cover"]
         self.assertEqual(self.assert_regroups(*problem, "--given", "h8"), 110176)
-        by_backtracking = self.json(*problem, "--given", "a8", "--method", "backtrack")["count"]
+        by_backtracking = self.json(*problem[:3], "--given", "a8", "--method", "backtrack")["count"]
         self.assertEqual(self.assert_regroups(*problem, "--given", "a8"), int(by_backtracking))
 
     def test_one_given_queen_on_the_torus(self):

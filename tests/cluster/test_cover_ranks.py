@@ -17,7 +17,7 @@ class CoverOnRanks(Case):
         n = 13 if SANITIZED else 15
         words = [n, "--piece", "queen", "--given", "c1", "--blocked", "(2,1) (7,9) (13,13)"]
         expected = self.out(*words, "--method", "backtrack")
-        result = self.json(*words, "--audit", "100%", ranks=2, **together())
+        result = self.json(*words, "--method", "cover", "--audit", "100%", ranks=2, **together())
         self.assertEqual((result["method"], result["count"]), ("cover", expected.strip()))
         self.assertEqual(result["units_confirmed"], result["units_total"])
 

@@ -4,6 +4,7 @@
 #include "oracle.h"
 
 #define PLAN(which) ((struct scheme){&colours_method, 1, (enum variant)(which), false})
+#define MARKED_PLAN(which) ((struct scheme){&colours_method, 1, (enum variant)(which), true})
 #define FIRST PLAN(VARIANT_FIRST)
 
 // Of the even rows (or columns), those whose queen is in an even column (or row); or the same of
@@ -162,6 +163,145 @@ START_TEST(cases_agree_with_backtracking) {
 }
 END_TEST
 
+static unsigned weigh_one(const struct placement *solution) {
+    (void)solution;
+    return 1;
+}
+
+static bool keep_solution(void *context, const struct placement *solution) {
+    *(struct placement *)context = *solution;
+    return true;
+}
+
+// Gives the solution's rightmost queen whose row and column have these parities, if it has one.
+static bool give_queen(struct problem *problem, const struct placement *solution, int row_parity,
+                       int column_parity) {
+    for (int column = problem->n - 1; column >= 0; column--)
+        for (int row = row_parity; row < problem->n; row += 2)
+            if (solution->column[row] == column && column % 2 == column_parity) {
+                problem->given[row] = bit_at_64(column);
+                return true;
+            }
+    return false;
+}
+
+// No image has more than two of these three given queens in even columns, so the first plan takes
+// the board as it is, and all its solutions are in the one case.
+START_TEST(marked_cases_agree_with_backtracking) {
+    const struct scheme scheme = MARKED_PLAN(VARIANT_FIRST);
+    struct random random = random_stream(_i);
+    const int n = COLOURS_MAX_N - 3 * _i;
+    for (int attempt = 0; attempt < 200; attempt++) {
+        struct problem problem = usual_problem(n, n < 20 ? SUPERQUEEN : QUEEN);
+        const uint64_t index = confine_to_a_case(&problem, VARIANT_FIRST, 0, &random);
+        if (!thin_out(&problem, scheme, index, 8, &random))
+            continue;
+        struct placement solution;
+        visit_solutions(&problem, keep_solution, &solution);
+        if (!give_queen(&problem, &solution, 0, 0) || !give_queen(&problem, &solution, 1, 0) ||
+            !give_queen(&problem, &solution, _i % 2, 1))
+            continue;
+        const u128 expected[MAX_TALLY] = {weigh_solutions(&problem, weigh_one)};
+        assert_case(scheme, &problem, index, expected);
+        return;
+    }
+    ck_abort_msg("no case had enough solutions");
+}
+END_TEST
+
+// The sum of the cases' tallies, and a hash of them that does not depend on their order.
+struct whole_count {
+    u128 sum;
+    uint64_t hash;
+};
+
+static struct whole_count count_whole(const struct counter *counter, struct counter_setup setup) {
+    const atomic_bool never = false;
+    setup.cancel = &never;
+    void *const state = counter->create(&setup);
+    ck_assert_ptr_nonnull(state);
+    struct whole_count whole = {0};
+    bool counted = true;
+    for (uint64_t index = 0; index < colours_case_count(setup.problem->n); index++) {
+        u128 tally = 0;
+        counted &= counter->add_case(state, index, &tally);
+        whole.sum += tally;
+        whole.hash += scramble((uint64_t)tally);
+    }
+    ck_assert(counted);
+    counter->destroy(state);
+    return whole;
+}
+
+// The given queens come from a solution, and may be all of one colour's, or the whole of it.
+START_TEST(marked_boards_agree_with_backtracking) {
+    struct random random = random_stream(_i);
+    const bool knights = _i % 5 == 0;
+    const int n = knights ? 11 + _i % 3 : 4 + _i % 9;
+    struct problem problem = usual_problem(n, knights ? SUPERQUEEN : QUEEN);
+    struct placement solution;
+    visit_solutions(&problem, keep_solution, &solution);
+    for (int given = random_below(&random, _i % 4 ? 4 : 3 * n); given > 0; given--) {
+        const int row = random_below(&random, n);
+        problem.given[row] = bit_at_64(solution.column[row]);
+    }
+    for (int blocked = random_below(&random, 2 * n); blocked >= 0; blocked--) {
+        const int row = random_below(&random, n);
+        problem.blocked[row] |=
+            bit_at_64(random_below(&random, n)) & ~bit_at_64(solution.column[row]);
+    }
+    const u128 expected = weigh_solutions(&problem, weigh_one);
+    for (int plan = 0; plan < 2; plan++) {
+        struct counter_setup setup = {.problem = &problem, .scheme = MARKED_PLAN(plan)};
+        const struct whole_count plainly = count_whole(&colours_plain, setup);
+        ASSERT_COUNT(plainly.sum, expected);
+        for (int k = 0; (setup.kernel = available_kernel(k / 2)); k++) {
+            setup.stress = k % 2;
+            const struct whole_count tuned = count_whole(&colours_tuned, setup);
+            ASSERT_COUNT(tuned.sum, expected);
+            ck_assert_uint_eq(tuned.hash, plainly.hash);
+        }
+    }
+}
+END_TEST
+
+// Every image of these boards is the board itself, so only the steps can make the plans differ.
+START_TEST(the_second_plan_regroups_symmetric_marks) {
+    const int n = 11 + _i;
+    struct problem problem = usual_problem(n, QUEEN);
+    problem.blocked[1] = problem.blocked[n - 2] = bit_at_64(1) | bit_at_64(n - 2);
+    problem.given[n / 2] = n % 2 ? bit_at_64(n / 2) : 0;
+    struct whole_count plans[2];
+    for (int plan = 0; plan < 2; plan++)
+        plans[plan] =
+            count_whole(&colours_tuned, (struct counter_setup){.problem = &problem,
+                                                               .scheme = MARKED_PLAN(plan),
+                                                               .kernel = available_kernel(0)});
+    ASSERT_COUNT(plans[1].sum, plans[0].sum);
+    ck_assert(plans[0].hash != plans[1].hash);
+}
+END_TEST
+
+// A board with no blocked square fills the batches and the bit planes.
+START_TEST(open_marked_cases_agree_with_the_plain_counter) {
+    struct problem problem = usual_problem(20 + _i / 2, QUEEN);
+    problem.given[10] = bit_at_64(4);
+    problem.given[3] = bit_at_64(8);
+    problem.given[16] = bit_at_64(13);
+    const struct scheme scheme = MARKED_PLAN(_i % 2);
+    struct random random = random_stream(_i);
+    for (int found = 0; found < 8;) {
+        const uint64_t index = random_bits(&random) % colours_case_count(problem.n);
+        u128 expected[MAX_TALLY];
+        count_plainly(scheme, &problem, index, expected);
+        if (expected[0]) {
+            assert_tuned_case(scheme, &problem, index, expected);
+            found++;
+        }
+    }
+}
+END_TEST
+
 // Full batches and long groups take paths in the kernels that blocked boards may not reach.
 START_TEST(unblocked_cases_agree_with_the_plain_counter) {
     struct problem problem = usual_problem(20 + _i / 4, _i % 2 ? QUEEN : SUPERQUEEN);
@@ -244,9 +384,31 @@ START_TEST(a_rehearsal_is_never_empty) {
 }
 END_TEST
 
+START_TEST(a_marked_rehearsal_is_never_empty) {
+    for (int kind = 0; kind < 4; kind++) {
+        struct problem problem = usual_problem(_i, kind & 1 ? QUEEN : SUPERQUEEN);
+        problem.given[1] = bit_at_64(2);
+        problem.blocked[0] = low_bits_64(_i);
+        const struct scheme scheme = MARKED_PLAN(kind / 2);
+        const uint64_t index = colours_method.rehearsal(&problem, scheme);
+        u128 expected[MAX_TALLY];
+        count_plainly(scheme, &problem, index, expected);
+        ck_assert_uint_gt((uint64_t)expected[0], 0);
+        if (kind == _i % 4)
+            assert_tuned_case(scheme, &problem, index, expected);
+    }
+}
+END_TEST
+
+// A marked board's plan also has an image of the board, and may give each Y a step.
 static uint64_t meaning(const struct problem *problem, struct scheme scheme, uint64_t index) {
-    (void)scheme;
-    return rows_on_even_columns(problem->n, index);
+    const uint64_t x = rows_on_even_columns(problem->n, index);
+    if (!scheme.marked)
+        return x;
+    const struct problem board = colours_board(problem, scheme);
+    const uint64_t row = index % (uint64_t)board.n;
+    return scramble(scramble(x + board.given[row]) + board.blocked[row]) +
+           (is_staggered(scheme) ? step_to_x((uint16_t)index) : 0);
 }
 
 START_TEST(released_plans_are_unchanged) { assert_released_plans(&colours_method, meaning); }
@@ -259,6 +421,11 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, large_unblocked_cases_have_their_pinned_tallies, 0,
                         LOOP_STRIDE > 1 ? 1 : sizeof pinned / sizeof *pinned);
     ADD_LONG_LOOP(tests, a_rehearsal_is_never_empty, 22, COLOURS_MAX_N + 1);
+    ADD_LONG_LOOP(tests, a_marked_rehearsal_is_never_empty, 22, COLOURS_MAX_N + 1);
+    ADD_LONG_LOOP(tests, marked_boards_agree_with_backtracking, 0, 45);
+    tcase_add_loop_test(tests, the_second_plan_regroups_symmetric_marks, 0, 4);
+    ADD_LONG_LOOP(tests, marked_cases_agree_with_backtracking, 0, 6);
+    ADD_LONG_LOOP(tests, open_marked_cases_agree_with_the_plain_counter, 0, 6);
     ADD_LONG_LOOP(tests, planes_agree_with_the_plain_counter, 23, 29);
     tcase_add_loop_test(tests, the_weights_of_eight_images_add_up_to_eight, 0, 20);
     tcase_add_loop_test(tests, the_plans_rarely_weigh_the_same_image, 12, 14);

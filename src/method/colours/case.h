@@ -21,23 +21,28 @@ struct patterns {
 
 struct colours {
     struct colours_workspace workspace;
-    const struct problem *problem;
+    struct problem board; // as colours_board turns it, with its given pieces made into blocks
+    uint32_t settled;     // the rows of given queens, if the search leaves them out
     const struct colours_loops *loops;
+    bool marked;        // every solution weighs 1
+    bool staggered;     // a case is parts of two X
     bool second_plan;   // its keys are in the opposite order
     bool always_planes; // wherever they can be used, even if they are slower
     int evens, odds;    // the board's even and odd columns
     int slots;          // the most Y in a batch
     struct patterns even_sets, odd_sets;
     uint16_t key[PATTERNS], reversed[PATTERNS]; // of sets of `evens` columns or rows
-    uint16_t odd_keys[PATTERNS];                // in the order of odd_sets
     struct placement_list lists[2];
     struct colour_planes planes[2];
 
     // The case.
     uint32_t x_even, x_odd; // X's even rows and odd rows
     struct colour_rows rows[2];
-    uint16_t y[PATTERNS];       // those with any weight
-    const uint16_t *z, *z_keys; // every Z of the size that X requires, and its key
+    // A colour's label with only its settled queens placed. Each queen on an odd column flips that
+    // column's bit, so a whole placement of either colour ends with the label Z.
+    uint16_t first_label[2];
+    uint16_t y[PATTERNS];                   // those with any weight
+    uint16_t z[PATTERNS], z_keys[PATTERNS]; // those that X and the settled queens allow
     size_t y_count, z_count;
 
     // A batch of its Y.
@@ -55,8 +60,9 @@ struct colours {
 // Builds the tables that serve every case of the problem.
 void prepare_colour_cases(struct colours *colours);
 
-// False if nothing in the case has any weight.
-bool start_colour_case(struct colours *colours, uint64_t index);
+// Takes up X number `index`, and if the plan is staggered only the Y with that `step`. False if
+// they plainly have no solution with any weight.
+bool start_colour_case(struct colours *colours, uint64_t index, uint64_t step);
 
 // Fills the batches and the weights with the next `slots` of the case's Y, or those before `end`.
 void start_colour_batch(struct colours *colours, size_t first, size_t end);
@@ -68,10 +74,4 @@ static inline bool needs_placements(const struct problem *problem) {
 // The even columns that a colour takes, with the case's y-th Y.
 static inline uint16_t even_columns_of(const struct colours *colours, int colour, size_t y) {
     return (uint16_t)(colours->y[y] ^ (colour == DARK ? low_bits(colours->evens) : 0));
-}
-
-// The label of a colour's empty placement. Each queen on an odd column flips that column's bit, so
-// a whole placement of either colour ends with the label Z.
-static inline uint16_t first_label(const struct colours *colours, int colour) {
-    return (uint16_t)(colour == DARK ? low_bits(colours->odds) : 0);
 }

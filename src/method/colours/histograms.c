@@ -19,7 +19,7 @@ static bool planes_pay(const struct colours *colours, const struct colour_rows p
     for (int parity = 0; parity < 2; parity++)
         if (parts[parity].count == 0 || parts[parity].count > MAX_PART_ROWS)
             return false;
-    const int n = colours->problem->n, most_rows = n < 21 ? 0 : n < 23 ? 10 : n < 26 ? 11 : 12;
+    const int n = colours->board.n, most_rows = n < 21 ? 0 : n < 23 ? 10 : n < 26 ? 11 : 12;
     return colours->always_planes || (parts[0].count + parts[1].count <= most_rows &&
                                       colours->y_count >= FEWEST_Y && colours->z_count <= MOST_Z);
 }
@@ -46,7 +46,7 @@ static bool lay_planes(struct colours *colours, int colour) {
     planes->even_columns = colours->evens;
     for (size_t i = 0; i < colours->z_count; i++)
         colours->group_of[colours->z[i]] = (uint16_t)(i + 1);
-    const struct colour_batch batch = {.slots = 1, .labels = {first_label(colours, colour)}};
+    const struct colour_batch batch = {.slots = 1, .labels = {colours->first_label[colour]}};
     return list_parts(colours, &planes->parts[1], &batch, colours->group_of) &&
            colours->loops->lay_planes(&colours->workspace, planes, &colours->lists[0],
                                       colours->z_count);
@@ -88,7 +88,7 @@ static uint16_t histogram_label(const struct colours *colours, size_t slot, uint
 static void search_batch(struct colours *colours, int colour) {
     const struct colour_rows *const rows = &colours->rows[colour];
     const struct colour_batch *const batch = &colours->batches[colour];
-    if (rows->count == 0) { // the case has one Y and one Z
+    if (rows->count == 0) { // any queens are settled, so the case has one Y and one Z
         colours->counts[colour][0] = 1;
         return;
     }
@@ -102,7 +102,7 @@ static void search_batch(struct colours *colours, int colour) {
     struct search_roots roots = {.slots = batch->slots,
                                  .label_count = (size_t)batch->slots << (colours->odds - 1)};
     for (int slot = 0; slot < batch->slots; slot++) {
-        roots.labels[slot] = histogram_label(colours, (size_t)slot, first_label(colours, colour));
+        roots.labels[slot] = histogram_label(colours, (size_t)slot, colours->first_label[colour]);
         for (int r = 0; r < rows->count; r++)
             roots.open[slot][r] = rows->parity[r]
                                       ? rows->open[r]

@@ -1,4 +1,5 @@
 sources += files(
+  'board.c',
   'case.c',
   'colours.c',
   'histograms.c',

@@ -41,9 +41,9 @@ static bool pair_batch(struct colours *colours, u128 *tally) {
     if (!list_colour(colours, small))
         return false;
     const struct colour_pairing pairing = {
-        .n = colours->problem->n,
-        .knights = has_leap(colours->problem->piece),
-        .conflicts = wants_conflicts(colours->problem),
+        .n = colours->board.n,
+        .knights = has_leap(colours->board.piece),
+        .conflicts = wants_conflicts(&colours->board),
         .rows = {&colours->rows[small], &colours->rows[!small]},
         .lists = {&colours->lists[small], &colours->lists[!small]},
         .group_count = groups,

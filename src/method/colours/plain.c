@@ -1,5 +1,6 @@
 // The colours method in plain scalar C, to check the kernels against. It shares only the numbering
-// of cases with them. It searches recursively, and puts whole solutions together on a board.
+// of cases, and the choice of a marked board's image, with them. It searches recursively, and puts
+// whole solutions together on a board.
 #include "base/buffer.h"
 #include "formation/conflicts.h"
 #include "method/colours/colours.h"
@@ -19,7 +20,8 @@ struct plain_colours {
     const struct problem *problem;
     const atomic_bool *cancel;
     int n;
-    bool second_plan;
+    bool second_plan, marked, staggered;
+    uint32_t allowed[COLOURS_MAX_N]; // by row: the squares that the marks leave
     uint32_t x, x_even, x_odd, odd_columns;
     uint32_t key[1 << COLOURS_MAX_N / 2];
     int rows[2][COLOURS_MAX_N], row_count[2];
@@ -52,10 +54,12 @@ static uint32_t key_of(uint32_t set, int width) {
 
 static unsigned order_weight(uint32_t a, uint32_t b) { return a < b ? 2 : a == b; }
 
-// In twelfths. With z equal to y it is nonzero whenever it is for any z.
+// In twelfths on an empty board. With z equal to y it is nonzero whenever it is for any z.
 static unsigned weight(const struct plain_colours *plain, uint32_t y, uint32_t z) {
     const int width = (plain->n + 1) / 2;
     const uint32_t *const key = plain->key, x_even = plain->x_even;
+    if (plain->marked)
+        return 1;
     if (plain->n % 2) {
         const uint32_t x_back = reversed_bits(x_even, width), y_back = reversed_bits(y, width);
         if (plain->second_plan)
@@ -129,7 +133,7 @@ static void search(struct plain_colours *plain, int colour, int depth, uint32_t 
     const int row = plain->rows[colour][depth], up = plain->n - 1 - row;
     const uint32_t parity = has_bit(plain->x, row) ? ~plain->odd_columns : plain->odd_columns;
     uint32_t open =
-        free & parity & ~(uint32_t)(plain->problem->blocked[row] | (falling >> up | rising >> row));
+        free & parity & plain->allowed[row] & ~(uint32_t)(falling >> up | rising >> row);
     for (; open; open &= open - 1) {
         const int column = lowest_index(open);
         const uint64_t queen = bit_at(column);
@@ -163,14 +167,12 @@ static void count_with(struct plain_colours *plain, uint32_t y) {
     search(plain, DARK, 0, dark_columns | plain->odd_columns, 0, 0, 0);
 }
 
-static bool add_case(void *state, uint64_t index, u128 *tally) {
-    struct plain_colours *const plain = state;
+// Counts X number `index`, and if the plan is staggered only with the Y of that step.
+static void count_x(struct plain_colours *plain, uint64_t index, uint64_t step) {
     const int n = plain->n;
     plain->x = rows_on_even_columns(n, index);
     plain->x_even = pattern(plain->x, 0, n);
     plain->x_odd = pattern(plain->x, 1, n);
-    plain->tally = tally;
-    plain->out_of_memory = false;
     plain->row_count[LIGHT] = plain->row_count[DARK] = 0;
     plain->unblocked[LIGHT] = plain->unblocked[DARK] = 0;
     for (int parity = 0; parity < 2; parity++)
@@ -178,13 +180,37 @@ static bool add_case(void *state, uint64_t index, u128 *tally) {
             if ((int)has_bit(plain->x, row) != parity) {
                 const int colour = (row + parity) % 2;
                 plain->rows[colour][plain->row_count[colour]++] = row;
-                plain->unblocked[colour] |= parity ? 0 : ~(uint32_t)plain->problem->blocked[row];
+                plain->unblocked[colour] |= parity ? 0 : plain->allowed[row];
             }
     const int y_size = bit_count(plain->x_even);
     for (uint32_t y = 0; y < bit_at((n + 1) / 2); y++)
-        if (bit_count(y) == y_size && !atomic_load(plain->cancel) && weight(plain, y, y))
+        if (bit_count(y) == y_size && !atomic_load(plain->cancel) && weight(plain, y, y) &&
+            (!plain->staggered || step_to_x(y) == step))
             count_with(plain, y);
+}
+
+static bool add_case(void *state, uint64_t index, u128 *tally) {
+    struct plain_colours *const plain = state;
+    plain->tally = tally;
+    plain->out_of_memory = false;
+    count_x(plain, index, 0);
+    if (plain->staggered)
+        count_x(plain, index + 1 < colours_case_count(plain->n) ? index + 1 : 0, 1);
     return !plain->out_of_memory;
+}
+
+// Whether a square is not blocked, and is on no line of a given piece but its own. Knight's moves
+// are left to meet_lights.
+static bool is_allowed(const struct problem *problem, int row, int column) {
+    for (int other = 0; other < problem->n; other++) {
+        if (!problem->given[other])
+            continue;
+        const int rows = abs(other - row),
+                  columns = abs(lowest_index(problem->given[other]) - column);
+        if (rows + columns > 0 && (rows == 0 || columns == 0 || rows == columns))
+            return false;
+    }
+    return !has_bit(problem->blocked[row], column);
 }
 
 static void *create(const struct counter_setup *setup) {
@@ -196,7 +222,13 @@ static void *create(const struct counter_setup *setup) {
     plain->cancel = setup->cancel;
     plain->second_plan = setup->scheme.variant == VARIANT_SECOND;
     plain->n = plain->placement.n = problem->n;
-    plain->odd_columns = 0xAAAAAAAA & low_bits(problem->n);
+    plain->marked = setup->scheme.marked;
+    plain->staggered = is_staggered(setup->scheme);
+    const struct problem board = colours_board(problem, setup->scheme);
+    for (int row = 0; row < board.n; row++)
+        for (int column = 0; column < board.n; column++)
+            plain->allowed[row] |= (uint32_t)is_allowed(&board, row, column) << column;
+    plain->odd_columns = ODD_LINES & low_bits(problem->n);
     for (uint32_t set = 0; set < bit_at(problem->n / 2); set++)
         plain->key[set] = key_of(set, problem->n / 2);
     return plain;

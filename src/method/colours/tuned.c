@@ -2,18 +2,33 @@
 // moves and conflicts need the placements themselves, in pairs.
 #include "method/colours/histograms.h"
 #include "method/colours/pairs.h"
+#include "method/marked.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 LOOP_TABLES(colours_loops);
 
+static bool add_x(struct colours *colours, uint64_t index, uint64_t step, u128 *tally) {
+    if (!start_colour_case(colours, index, step))
+        return true;
+    return needs_placements(&colours->board) ? pair_colour_placements(colours, tally)
+                                             : multiply_colour_histograms(colours, tally);
+}
+
 static bool add_case(void *state, uint64_t index, u128 *tally) {
     struct colours *const colours = state;
-    if (!start_colour_case(colours, index))
-        return true;
-    return needs_placements(colours->problem) ? pair_colour_placements(colours, tally)
-                                              : multiply_colour_histograms(colours, tally);
+    return add_x(colours, index, 0, tally) &&
+           (!colours->staggered ||
+            add_x(colours, (index + 1) % colours_case_count(colours->board.n), 1, tally));
+}
+
+// Pairs of placements must have every row, so only histograms have settled ones.
+static void set_board(struct colours *colours, struct problem problem) {
+    for (int row = 0; row < problem.n; row++)
+        if (problem.given[row] && !needs_placements(&problem))
+            colours->settled |= bit_at(row);
+    colours->board = with_only_blocks(&problem);
 }
 
 static void *create(const struct counter_setup *setup) {
@@ -26,7 +41,9 @@ static void *create(const struct counter_setup *setup) {
     }
     colours->search = search;
     search->cancel = setup->cancel;
-    colours->problem = setup->problem;
+    colours->marked = setup->scheme.marked;
+    colours->staggered = is_staggered(setup->scheme);
+    set_board(colours, colours_board(setup->problem, setup->scheme));
     colours->loops = colours_loops_by_kernel[setup->kernel->id];
     colours->second_plan = setup->scheme.variant == VARIANT_SECOND;
     colours->always_planes = setup->stress;

@@ -2,6 +2,7 @@
 #include "method/cover/cover.h"
 
 #include "method/cover/plan/size.h"
+#include "method/marked.h"
 
 enum { COUNT_OF_N_PIECES = ASKS_COUNT | WITH_N_PIECES | UNMARKED | MARKED | ANY_N };
 
@@ -14,6 +15,8 @@ static const struct ability abilities[] = {
 
 // Queens and superqueens on the usual board have methods of their own, at every size.
 static int merit(const struct problem *problem) {
+    if (has_closed_line(problem))
+        return MERIT_AT_ONCE;
     const bool usual_piece = !has_leap(problem->piece) || same_piece(problem->piece, SUPERQUEEN);
     return usual_piece && is_usual_board(problem) ? MERIT_SLOW : MERIT_FAST;
 }
@@ -23,13 +26,19 @@ static bool second_plan_may_repeat(const struct problem *problem) {
     return symmetry_of(problem) == SYMMETRY_NONE && !ruled_out_by_polya(problem);
 }
 
+// The version with one empty case, for a board on which some row or column has no square. The
+// versions before it give such a board as many cases as any other.
+static int closed_version(enum variant variant) { return variant == VARIANT_SECOND ? 3 : 2; }
+
 static int newest_version(const struct problem *problem, enum variant variant) {
+    if (has_closed_line(problem) && !ruled_out_by_polya(problem))
+        return closed_version(variant);
     return variant == VARIANT_SECOND && second_plan_may_repeat(problem) ? 2 : 1;
 }
 
 static struct plan_size size_of_plan(const struct problem *problem, struct scheme scheme) {
-    (void)scheme;
-    return cover_plan_size(problem);
+    return scheme.version == closed_version(scheme.variant) ? ONE_EMPTY_CASE
+                                                            : cover_plan_size(problem);
 }
 
 static struct known_answers known_answers(const struct problem *problem, bool thorough) {
