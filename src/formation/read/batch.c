@@ -1,5 +1,4 @@
 // Decides where one placement ends and the next begins, among lists on neighbouring lines.
-//
 // A list is a placement, and so is a run of lines with one square each. Such parts are held back
 // while they could be one placement that was broken over lines, which is refused. In a file of
 // given or blocked squares, all the squares are one part.

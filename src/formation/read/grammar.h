@@ -1,5 +1,4 @@
-// What the reader's files share. A function that takes the reader returns false only if it has set
-// the error, and then the reading stops.
+// What the reader's files share. Unless a comment says otherwise, false means the error is set.
 #pragma once
 
 #include "base/lines.h"

@@ -335,8 +335,10 @@ bool read_formations(struct source source, struct error *error) {
     reader->size = source.size;
     reader->error = error;
     const bool read = source.file ? read_file(reader) : read_typed(reader, source.typed);
-    for (int i = 0; i < 2; i++)
+    for (int i = 0; i < 2; i++) {
         buffer_free(&reader->statements[i].tokens);
+        buffer_free(&reader->statements[i].text);
+    }
     buffer_free(&reader->batch.squares.buffer);
     buffer_free(&reader->diagram.marks);
     buffer_free(&reader->room);

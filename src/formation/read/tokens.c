@@ -69,9 +69,10 @@ static bool starts_comment(const char *at, bool leads_line) {
 
 bool tokenise(struct statement *statement, const char *text, long line) {
     const size_t length = strlen(text), most = (size_t)statement->count + length + 1;
-    if (!buffer_reserve(&statement->tokens, most * sizeof(struct token)))
+    if (!buffer_reserve(&statement->text, LONGEST_STATEMENT) ||
+        !buffer_reserve(&statement->tokens, most * sizeof(struct token)))
         return false;
-    char *const start = memcpy(statement->text + statement->length, text, length + 1);
+    char *const start = memcpy((char *)statement->text.data + statement->length, text, length + 1);
     struct token token, *const tokens = (struct token *)statement->tokens.data + statement->count;
     int count = 0, gap = 1;
     bool quoted = false, inside_run = false;

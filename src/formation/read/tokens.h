@@ -34,10 +34,9 @@ struct token {
 
 // A line, or several that brackets join.
 struct statement {
-    struct buffer tokens;
+    struct buffer tokens, text; // the text has all its room from the start, so it never moves
     int count, open_brackets;
     size_t length;
-    char text[LONGEST_STATEMENT];
 };
 
 // Adds a line, for which there must be room. False when memory is short.
