@@ -299,7 +299,7 @@ static bool read_file(struct reader *reader) {
         statement->count = statement->open_brackets = 0;
         statement->length = 0;
     }
-    if (outcome == LINE_END && statement->open_brackets)
+    if (outcome == LINE_END && tokens.at && statement->open_brackets)
         return refuse(reader, tokens.at->line, "cannot read on to a ], ) or } that closes this");
     if (outcome == LINE_FAILED ||
         (reader->header.count && !settle_header(reader, slice(tokens, 0, 0))) || !end_all(reader))
