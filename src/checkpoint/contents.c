@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-struct reading {
+struct file_reading {
     struct contents *contents;
     struct checkpoint *copy, *own; // either may be NULL
     const struct witness *witness;
@@ -57,7 +57,7 @@ static bool take_note(struct contents *contents, const char *note, bool *is_new)
 }
 
 // False when memory is short.
-static bool enter(struct reading *reading, const struct file_entry *entry, bool *is_new) {
+static bool enter(struct file_reading *reading, const struct file_entry *entry, bool *is_new) {
     struct ledger *const ledger = &reading->contents->ledger;
     if (entry->kind == ENTRY_RECORD)
         return ledger_enter(ledger, &entry->record, reading->witness, is_new);
@@ -75,7 +75,7 @@ static bool enter(struct reading *reading, const struct file_entry *entry, bool 
 }
 
 static bool take_entry(void *context, const struct file_entry *entry, struct error *error) {
-    struct reading *const reading = context;
+    struct file_reading *const reading = context;
     struct contents *const contents = reading->contents;
     const bool is_record = entry->kind == ENTRY_RECORD;
     bool is_new;
@@ -90,7 +90,7 @@ static bool take_entry(void *context, const struct file_entry *entry, struct err
 }
 
 static bool keep_member(void *reading, off_t start, off_t end, struct error *error) {
-    return store_keep(&((struct reading *)reading)->own->store, start, end, error);
+    return store_keep(&((struct file_reading *)reading)->own->store, start, end, error);
 }
 
 bool check_same_problem(const struct problem *problem, const char *name,
@@ -122,7 +122,7 @@ bool load_own_file(struct contents *contents, struct checkpoint *checkpoint, str
     struct store *const store = &checkpoint->store;
     if (store->fd < 0 || store->seen.st_size == 0)
         return true;
-    struct reading reading = {.contents = contents, .own = checkpoint};
+    struct file_reading reading = {.contents = contents, .own = checkpoint};
     const struct checkpoint_visitor visitor = {&reading, take_entry, keep_member};
     struct plan plan;
     struct damage damage;
@@ -153,7 +153,7 @@ static bool add_open_file(struct contents *contents, int fd, const char *path,
     if (copy && !copy->store.image.size &&
         !checkpoint_begin(copy, &contents->ledger.plan, false, error))
         return false;
-    struct reading reading = {.contents = contents, .copy = copy};
+    struct file_reading reading = {.contents = contents, .copy = copy};
     const struct checkpoint_visitor visitor = {&reading, take_entry, NULL};
     const bool live = checkpoint_in_use(fd);
     struct damage damage;

@@ -7,14 +7,14 @@
 
 #include <string.h>
 
-struct search {
+struct neighbour_search {
     const struct reporter *reporter;
     struct comparison *comparison;
     const struct plan *known;
     size_t known_count;
 };
 
-static bool is_wanted(const struct search *search, const struct plan *plan) {
+static bool is_wanted(const struct neighbour_search *search, const struct plan *plan) {
     for (size_t i = 0; i < search->known_count; i++)
         if (same_plan(plan, &search->known[i]))
             return false;
@@ -23,7 +23,7 @@ static bool is_wanted(const struct search *search, const struct plan *plan) {
 
 // A neighbour that cannot be read does not cost the user a result, but is not kept from them
 // either.
-static bool compare_group(const struct search *search, const struct plan_group *group,
+static bool compare_group(const struct neighbour_search *search, const struct plan_group *group,
                           struct error *error) {
     struct contents contents = {0};
     struct path name = {0};
@@ -45,7 +45,7 @@ static bool compare_group(const struct search *search, const struct plan_group *
 }
 
 // Takes the files together, plan by plan.
-static bool compare_files(const struct search *search, const struct file_list *files,
+static bool compare_files(const struct neighbour_search *search, const struct file_list *files,
                           struct error *error) {
     struct plan_groups groups = {0};
     bool ok = true;
@@ -71,8 +71,8 @@ static bool has_default_name(const char *name, const void *problem) {
 // A whole file is compared by itself, so that no dispute with another file can hide its result.
 // Shards and rescued files are only parts of a count, and are then taken together with all the
 // rest.
-static bool compare_candidates(const struct search *search, const struct file_list *candidates,
-                               struct error *error) {
+static bool compare_candidates(const struct neighbour_search *search,
+                               const struct file_list *candidates, struct error *error) {
     struct file_list together = {0};
     bool ok = true, any_part = false;
     for (size_t i = 0; ok && i < file_count(candidates); i++) {
@@ -94,7 +94,8 @@ static bool compare_candidates(const struct search *search, const struct file_li
     return ok;
 }
 
-static bool search_folder(const struct search *search, const char *folder, struct error *error) {
+static bool search_folder(const struct neighbour_search *search, const char *folder,
+                          struct error *error) {
     struct file_list candidates = {0};
     bool ok = add_folder(&candidates, folder, has_default_name,
                          &search->comparison->first.plan.problem, error);
@@ -109,7 +110,7 @@ static bool search_folder(const struct search *search, const char *folder, struc
 
 bool compare_with_folder(const struct cli *cli, struct comparison *comparison, const char *folder,
                          const struct plan *known, size_t known_count, struct error *error) {
-    const struct search search = {cli->link->reporter, comparison, known, known_count};
+    const struct neighbour_search search = {cli->link->reporter, comparison, known, known_count};
     const struct path merged = stem_of_shard_folder(folder);
     return search_folder(&search, folder, error) &&
            (!merged.text[0] || search_folder(&search, folder_of(merged.text).text, error));

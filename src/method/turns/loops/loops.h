@@ -31,8 +31,8 @@ struct rows_left {
     uint64_t open[MOST_LEAD_ROWS];
 };
 
-// The number of ways to fill those rows with orbits. It cannot outlast 64 bits, since a step adds
-// MAX_N at most. Once `cancel` is set it returns soon, with a meaningless number.
+// The number of ways to fill those rows with orbits. A step adds MAX_N at most, so it would take
+// decades to pass 64 bits. Once `cancel` is set it returns soon, with a meaningless number.
 typedef uint64_t search_orbits_fn(const struct orbit_table *table, const struct rows_left *left,
                                   const atomic_bool *cancel);
 

@@ -1,16 +1,19 @@
-// Fills the lead rows with whole orbits, always going on in the row with the fewest open squares.
-// It is scalar, and is built for each kernel only to get the CPU's own population count.
+// Fills the lead rows with whole orbits, starting in any and then always going on in the row with
+// the fewest open squares. It is scalar, and is built for each kernel only to get the CPU's own
+// population count.
 #include "method/turns/loops/loops.h"
 #include "simd/vector.h"
 
-// A search with fewer rows left takes well under a tenth of a second.
-enum { ROWS_BETWEEN_POLLS = 7 };
+// A search with no more rows left takes well under a tenth of a second, so it need not look for a
+// stop.
+enum { MOST_ROWS_UNPOLLED = 7 };
 
 // Gives the rows that an orbit leaves, and the place among them of the one with fewest open
 // squares. False if one has none.
 static inline bool place_orbit(const struct rows_left *left, const struct orbit *orbit,
                                struct rows_left *next, int *tightest) {
-    int count = 0, least = (MAX_N + 1) << 8; // a number of squares, above a place
+    // A row's rank is squares << 8 | place, so that one minimum finds both with no branch.
+    int count = 0, least = (MAX_N + 1) << 8;
     for (int i = 0; i < left->count; i++) {
         const uint8_t row = left->row[i];
         const uint64_t open = left->open[i] & ~orbit->attacked[row];
@@ -23,12 +26,13 @@ static inline bool place_orbit(const struct rows_left *left, const struct orbit 
     }
     next->count = count;
     *tightest = least & 0xFF;
-    return least >> 8;
+    return (least >> 8) > 0;
 }
 
+// Attacks are as symmetric as the pieces, so if a square is open, its whole orbit is.
 static uint64_t search(const struct orbit_table *table, const struct rows_left *left, int place,
                        const atomic_bool *cancel) {
-    if (left->count > ROWS_BETWEEN_POLLS && atomic_load_explicit(cancel, memory_order_relaxed))
+    if (left->count > MOST_ROWS_UNPOLLED && atomic_load_explicit(cancel, memory_order_relaxed))
         return 0;
     const struct orbit *const orbits = table->of[left->row[place]];
     uint64_t found = 0;
