@@ -140,6 +140,9 @@ static bool check_marked(const struct problem *problem, struct scheme scheme,
     const struct problem whole = resized(problem, sizes.whole);
     struct problem holds = whole, avoids = whole, larger = resized(problem, sizes.cases);
     holds.given[1] = avoids.blocked[1] = larger.blocked[1] = bit_at_64(3);
+    // A method may treat pieces that are given in odd and in even columns differently.
+    larger.given[0] = bit_at_64(5);
+    larger.given[7] = bit_at_64(6);
     const struct plan both[] = {make_plan(&holds, scheme_within(scheme, &holds)),
                                 make_plan(&avoids, scheme_within(scheme, &avoids))};
     const struct plan larger_plan = make_plan(&larger, scheme_within(scheme, &larger));

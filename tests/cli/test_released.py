@@ -41,7 +41,7 @@ PROBLEMS = {
     "turns-quarter-turn": ("classes 21 --piece queen --by quarter-turn", 704),  # OEIS A033148
     "turns-shifts": ("classes 17 --piece queen --board torus", 97),  # OEIS A053994
 }
-# The searches of `classes` add these to the checkpoint's name, and give their result under that key.
+# The searches of `classes` add these to the checkpoint's name, and give that key as their result.
 SEARCHES = {"-symmetric": "fundamental", "-quarter-turn": "quarter_turn", "-shifts": "fundamental"}
 
 

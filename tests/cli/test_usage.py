@@ -83,7 +83,7 @@ class Usage(Case):
             ("rows or bfile", "conflicts", "7", "--format", "svg"),
             ("empty row", "list", "7", "-k", "3", "--format", "columns"),
             ("columns, pairs", "list", "7", "--format", "bfile"),
-            ("many sizes", "list", "7", "--board", "torus", "--fundamental"),
+            ("more symmetries", "list", "7", "--board", "torus", "--fundamental"),
             ("plain board", "list", "7", "--board", "torus", "--engaged", "0"),
             ("not a range", "list", "7..9"),
             ("1 to 1000", "solve", "1001"),
