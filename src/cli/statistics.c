@@ -12,7 +12,7 @@ enum { MOST_ROWS = 32, MOST_SLOW_NAMED = 4 };
 enum { FEWEST_UNITS_TO_JUDGE = 40 };
 
 // A line of the table: one rank, or the ranks of a host.
-struct row {
+struct table_line {
     int rank; // the first of them
     int ranks;
     struct rank_statistics sum;
@@ -50,38 +50,38 @@ void describe_statistics_in_json(const struct run_statistics *run, struct json *
     json_real(json, "efficiency", efficiency(run));
 }
 
-static double units_per_thread(const struct row *row) {
+static double units_per_thread(const struct table_line *row) {
     return (double)row->sum.units / row->sum.threads;
 }
 
 static int by_pace(const void *first, const void *second) {
-    const struct row *const a = first, *const b = second;
+    const struct table_line *const a = first, *const b = second;
     if (units_per_thread(a) != units_per_thread(b))
         return units_per_thread(a) < units_per_thread(b) ? -1 : 1;
     return a->rank - b->rank;
 }
 
 static int by_kernel_and_pace(const void *a, const void *b) {
-    const int order =
-        strcmp(((const struct row *)a)->sum.kernel.text, ((const struct row *)b)->sum.kernel.text);
+    const int order = strcmp(((const struct table_line *)a)->sum.kernel.text,
+                             ((const struct table_line *)b)->sum.kernel.text);
     return order ? order : by_pace(a, b);
 }
 
 static int by_host(const void *a, const void *b) {
-    return strverscmp(((const struct row *)a)->sum.host.text,
-                      ((const struct row *)b)->sum.host.text);
+    return strverscmp(((const struct table_line *)a)->sum.host.text,
+                      ((const struct table_line *)b)->sum.host.text);
 }
 
 // Gives a row for each rank that joined the run, and returns their number.
-static size_t list_ranks(const struct run_statistics *run, struct row *rows) {
+static size_t list_ranks(const struct run_statistics *run, struct table_line *rows) {
     size_t count = 0;
     for (int rank = 0; rank < run->rank_count; rank++)
         if (run->ranks[rank].threads)
-            rows[count++] = (struct row){rank, 1, run->ranks[rank]};
+            rows[count++] = (struct table_line){rank, 1, run->ranks[rank]};
     return count;
 }
 
-static void add_row(struct row *sum, const struct row *part) {
+static void add_row(struct table_line *sum, const struct table_line *part) {
     if (strcmp(sum->sum.kernel.text, part->sum.kernel.text) != 0)
         sum->sum.kernel = (struct short_text){"several"};
     sum->ranks += part->ranks;
@@ -90,7 +90,7 @@ static void add_row(struct row *sum, const struct row *part) {
     sum->sum.core_seconds += part->sum.core_seconds;
 }
 
-static size_t group_by_host(struct row *rows, size_t count) {
+static size_t group_by_host(struct table_line *rows, size_t count) {
     qsort(rows, count, sizeof *rows, by_host);
     size_t hosts = 0;
     for (size_t i = 0; i < count; i++)
@@ -102,9 +102,9 @@ static size_t group_by_host(struct row *rows, size_t count) {
 }
 
 // Keeps the slowest hosts, and adds up the rest in the last row.
-static size_t keep_slowest(struct row *rows, size_t count) {
+static size_t keep_slowest(struct table_line *rows, size_t count) {
     qsort(rows, count, sizeof *rows, by_pace);
-    struct row *const rest = &rows[MOST_ROWS - 1];
+    struct table_line *const rest = &rows[MOST_ROWS - 1];
     for (size_t i = MOST_ROWS; i < count; i++)
         add_row(rest, &rows[i]);
     rest->sum.host = (struct short_text){0};
@@ -112,7 +112,7 @@ static size_t keep_slowest(struct row *rows, size_t count) {
     return MOST_ROWS;
 }
 
-static void write_table(FILE *stream, const struct run_statistics *run, struct row *rows) {
+static void write_table(FILE *stream, const struct run_statistics *run, struct table_line *rows) {
     size_t count = list_ranks(run, rows);
     const bool grouped = count > MOST_ROWS;
     count = grouped ? group_by_host(rows, count) : count;
@@ -141,15 +141,16 @@ static void write_table(FILE *stream, const struct run_statistics *run, struct r
 }
 
 // Holds each rank against the median of those with the same kernel.
-static void name_slow_ranks(FILE *stream, const struct run_statistics *run, struct row *rows) {
+static void name_slow_ranks(FILE *stream, const struct run_statistics *run,
+                            struct table_line *rows) {
     const size_t count = list_ranks(run, rows);
     qsort(rows, count, sizeof *rows, by_kernel_and_pace);
     int slow = 0;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && strcmp(rows[end].sum.kernel.text, rows[first].sum.kernel.text) == 0)
             end++;
-        const struct row *const median = &rows[(first + end) / 2];
-        for (const struct row *row = &rows[first]; row < median; row++) {
+        const struct table_line *const median = &rows[(first + end) / 2];
+        for (const struct table_line *row = &rows[first]; row < median; row++) {
             const double pace = units_per_thread(row) / units_per_thread(median);
             if (units_per_thread(median) * row->sum.threads < FEWEST_UNITS_TO_JUDGE ||
                 pace >= 0.5 || slow++ >= MOST_SLOW_NAMED)
@@ -169,7 +170,7 @@ bool write_statistics(FILE *stream, const struct run_statistics *run) {
     const struct ending *const ending = &run->ending;
     if (!ending->threads)
         return true;
-    struct row *const rows = calloc((size_t)run->rank_count, sizeof *rows);
+    struct table_line *const rows = calloc((size_t)run->rank_count, sizeof *rows);
     if (!rows)
         return false;
     write_table(stream, run, rows);
