@@ -10,6 +10,8 @@
     tests/bench/run.py efficiency 24:256 27:4096     simulated, on so many ranks
     tests/bench/run.py files                         the largest checkpoints
     tests/bench/run.py referee 24 27:5               results/referee.c on a unit, 5 by default
+    tests/bench/run.py complete FOLDER --beside CMD  solve --complete on CSPLib's blocked queens
+    tests/bench/run.py given 1000:10 1000:900        the same, with so many pieces given
 
 For speed, a size N is a whole run, and N:S a shard of about S seconds, start-up included, scaled
 up. Beside another program, both run at once on one core, so that a noisy machine slows both.
@@ -25,6 +27,7 @@ import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+from bench.complete import complete, given
 from bench.coverage import coverage
 from bench.referee import referee
 from bench.scale import efficiency, files, master
@@ -107,7 +110,18 @@ def estimate(options: argparse.Namespace, _: Path) -> None:
 
 
 def main() -> None:
-    every = (speed, scaling, estimate, coverage, master, efficiency, files, referee)
+    every = (
+        speed,
+        scaling,
+        estimate,
+        coverage,
+        master,
+        efficiency,
+        files,
+        referee,
+        complete,
+        given,
+    )
     suites = {run.__name__: run for run in every}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
@@ -122,12 +136,15 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=60, help="of a real run, or of measuring")
     parser.add_argument("--trials", type=int, default=400, help="simulated, for coverage")
     parser.add_argument("--runs", type=int, default=0, help="real ones, for coverage")
+    parser.add_argument("--verdicts", metavar="FILE", help="CSPLib's results, for complete")
     parser.add_argument("--double-check", action="store_true")
     parser.add_argument("--core", type=int, default=min(os.sched_getaffinity(0)))
     parser.add_argument(
         "--beside",
         metavar="COMMAND",
-        help="{n} stands for N. If it prints 'X core-seconds', X stands for its whole run.",
+        help="{n} stands for N. If it prints 'X core-seconds', X stands for its whole run.\n"
+        "For complete, it reads N and then ROW COL for each blocked square, and its first\n"
+        "word is fits, none or unknown.",
     )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

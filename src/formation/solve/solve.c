@@ -233,8 +233,9 @@ static bool find_best(const struct solving *task, struct solution *best) {
 }
 
 int largest_solvable(struct piece piece, enum board board, bool marked) {
+    (void)marked; // the limit is the same with marked squares
     const bool usual = same_piece(piece, QUEEN) || same_piece(piece, SUPERQUEEN);
-    return usual && board == BOARD_FLAT && !marked ? LARGEST_BOARD : USUAL_MAX_N;
+    return usual && board == BOARD_FLAT ? LARGEST_BOARD : USUAL_MAX_N;
 }
 
 bool is_sound(const struct solving *task, const struct solution *solution) {
@@ -254,7 +255,7 @@ bool is_sound(const struct solving *task, const struct solution *solution) {
 }
 
 bool solve(const struct solving *task, struct solution *solution, struct error *error) {
-    assert(task->board->n <= largest_solvable(task->board->piece, task->board->board, false));
+    assert(task->board->n <= largest_solvable(task->board->piece, task->board->board, true));
     if (!find_best(task, solution))
         return FAIL_MEMORY(error);
     return is_sound(task, solution) || FAIL(error, EXIT_SYSTEM,
