@@ -74,7 +74,7 @@ const struct command *command_at(enum command_id id) { return &commands[id]; }
 const struct exit_meaning *exit_meanings(void) {
     static const struct exit_meaning meanings[] = {
         {EXIT_DONE, "Done."},
-        {EXIT_DISAGREEMENT, "A disagreement was found, or a count contradicts the published one."},
+        {EXIT_DISAGREEMENT, "A disagreement was found, or solve --complete found no completion."},
         {EXIT_USAGE, "Bad usage or input. Nothing was changed."},
         {EXIT_SYSTEM, "MPI failed, or memory is short."},
         {EXIT_IO, "Reading or writing failed."},

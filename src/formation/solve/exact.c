@@ -1,6 +1,6 @@
-// A square is live until the search closes it. A placed piece closes its own square and all that it
-// attacks. A choice is a square on which a piece is tried; if that fails, the search undoes it,
-// closes the square, and chooses again.
+// A square is *live* from the start, if the board has it open, until the search closes it. A placed
+// piece closes its own square and all that it attacks. A choice is a square on which a piece is
+// tried; if that fails, the search undoes it, closes the square, and chooses again.
 //
 // Each piece still to be placed needs a live line of each kind. The lines beyond that number are
 // spare: a full board has no spare row or column. With none to spare, a line's last square must
@@ -41,8 +41,8 @@ struct exact {
     uint16_t *counts;
     int single_count;
     uint16_t singles[MOST_LINES + 1]; // a stack of lines whose count has just fallen to one
-    // By line: the dead ends that it caused, plus a random 1 to 2; and one over that. A line is
-    // tight if its count times its weight is small.
+    // By line: the squares that it lost in dead ends, plus a random 1 to 2; and one over that. A
+    // line is tight if its count times its weight is small.
     float failures[MOST_LINES], weight[MOST_LINES];
     uint64_t work;               // the squares and lines looked at in this call
     uint64_t undone, run_length; // choices undone in this run, and how many it may undo
@@ -93,8 +93,8 @@ static inline void count_two_kinds(struct exact *search, int first, int kind) {
     search->now.spare[kind + 1] -= emptied[1];
 }
 
-// Records a failure for each line of the kind that has just run out of squares, unless it was
-// filled by the piece on `filled`.
+// Records a failure for each square that was just closed, against its line of this kind if that has
+// run out of squares. The line of the piece on `filled` is not at fault.
 static void blame(struct exact *search, int first, int kind, int filled) {
     const struct open_square *const squares = search->board->squares;
     const uint16_t *const counts = counts_now(search);
@@ -254,7 +254,8 @@ static bool diagonals_are_scarce(const struct open_board *board, int pieces) {
 static void start(struct exact *search, int pieces) {
     const struct open_board *const board = search->board;
     search->pieces = pieces;
-    search->kinds = diagonals_are_scarce(board, pieces) ? LINE_KINDS : DIAGONALS;
+    enum { ROWS_AND_COLUMNS = DIAGONALS }; // the number of kinds that come before the diagonals
+    search->kinds = diagonals_are_scarce(board, pieces) ? LINE_KINDS : ROWS_AND_COLUMNS;
     search->lines = board->first_line[search->kinds];
     search->now = (struct progress){0};
     search->depth = 0;
