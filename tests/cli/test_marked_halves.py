@@ -36,6 +36,11 @@ class MarkedHalves(Case):
             found += expected
         self.assertGreater(found, 0)
 
+    def test_a_closed_row_leaves_one_empty_unit(self):
+        row = brute_force.as_pairs([(5, column) for column in range(1, 29)])
+        result = self.json(28, "--blocked", row, *HALVES, "--no-checkpoint")
+        self.assertEqual((result["count"], result["units_total"]), ("0", 1))
+
     def tallies(self, *problem):
         name = f"{len(self.files())}.ckpt.gz"
         self.sqmpi(*problem, *HALVES, "--checkpoint", name)

@@ -1,6 +1,7 @@
 // Halves on marked boards, against the oracle and the rules of docs/methods/halves.md.
 #include "base/subsets.h"
 #include "method/halves/halves.h"
+#include "method/marked.h"
 #include "method/registry.h"
 #include "oracle.h"
 
@@ -63,6 +64,8 @@ static uint64_t assert_every_case(const struct problem *problem, struct tallies 
     const struct scheme scheme = PLAN(tallies->second_plan);
     const atomic_bool never = false;
     visit_solutions(problem, add_solution, tallies);
+    if (has_closed_line(problem))
+        return 0;
     const uint64_t cases = halves_method.size(problem, scheme).cases;
     ck_assert_uint_eq(cases, binomial(problem->n, problem->n / 2));
     // The plain counter, and then each kernel with and without stress.

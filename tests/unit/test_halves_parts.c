@@ -36,7 +36,7 @@ static struct summary list_in_parts(const struct kernel *kernel, size_t part_siz
         summary.tied += tied.size;
         for (size_t i = 0; i < all.size; i++)
             summary.checksum += scramble(((const uint64_t *)all.words.data)[i]);
-        ++*parts;
+        ck_assert(++*parts < 1000);
     } while ((request.first_batch = all.next_batch));
     buffer_free(&all.words);
     buffer_free(&tied.words);

@@ -44,6 +44,8 @@ static int merit(const struct problem *problem) {
 }
 
 static struct plan_size size(const struct problem *problem, struct scheme scheme) {
+    if (has_closed_line(problem))
+        return ONE_EMPTY_CASE;
     const int n = problem->n, columns = scheme.marked ? n : n / 2 * 2;
     return (struct plan_size){binomial(columns, n / 2), bounded_unit_bits(4 * n / 3 - 16), 1};
 }
