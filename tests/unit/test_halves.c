@@ -289,23 +289,26 @@ static const struct heavy_case {
     const struct counter *counter;
     int n, far;
     uint64_t index;
+    bool marked;
 } heavy[] = {
-    {&halves_tuned, 25, 2, 2206262},
-    {&halves_tuned, 24, 5, 497893},
-    {&halves_plain, 24, 2, 497893},
+    {&halves_tuned, 25, 2, 2206262, false},
+    {&halves_tuned, 24, 5, 497893, false},
+    {&halves_tuned, 24, 2, 2206262, true},
+    {&halves_plain, 24, 2, 497893, false},
 };
 
 START_TEST(a_heavy_case_stays_within_the_memory_estimate) {
     const struct counter *const counter = heavy[_i].counter;
-    const struct problem problem =
-        usual_problem(heavy[_i].n, (struct piece){1, heavy[_i].far, false});
+    struct problem problem = usual_problem(heavy[_i].n, (struct piece){1, heavy[_i].far, false});
+    problem.blocked[0] = heavy[_i].marked;
+    const struct scheme scheme = current_scheme(&halves_method, &problem, VARIANT_FIRST);
     const atomic_bool never = false;
     struct error error;
     const uint64_t before = peak_memory();
     void *const state =
         counter->create(&(struct counter_setup){.problem = &problem,
                                                 .cancel = &never,
-                                                .scheme = FIRST,
+                                                .scheme = scheme,
                                                 .kernel = choose_kernel(ISA_AUTO, &error)});
     ck_assert_ptr_nonnull(state);
     u128 tally[MAX_TALLY] = {0};
