@@ -12,6 +12,8 @@
     tests/bench/run.py referee 24 27:5               results/referee.c on a unit, 5 by default
     tests/bench/run.py complete FOLDER --beside CMD  solve --complete on CSPLib's blocked queens
     tests/bench/run.py given 1000:10 1000:900        the same, with so many pieces given
+    tests/bench/run.py marked_halves 22:given=e11    superqueens on a marked board; --beside SQMPI
+    tests/bench/run.py marked_queens 22              queens on one, likewise
 
 For speed, a size N is a whole run, and N:S a shard of about S seconds, start-up included, scaled
 up. Beside another program, both run at once on one core, so that a noisy machine slows both.
@@ -29,6 +31,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from bench.complete import complete, given
 from bench.coverage import coverage
+from bench.marked_halves import marked_halves
+from bench.marked_queens import marked_queens
 from bench.referee import referee
 from bench.scale import efficiency, files, master
 from bench.timing import Timed
@@ -112,6 +116,8 @@ def estimate(options: argparse.Namespace, _: Path) -> None:
 def main() -> None:
     every = (
         speed,
+        marked_halves,
+        marked_queens,
         scaling,
         estimate,
         coverage,

@@ -14,7 +14,7 @@ enum { TOP, BOTTOM };
 
 // How a half's key compares with the left arm's. If they are equal, it says whether the half's own
 // arm wins the tie. Where keys do not matter, all are BELOW.
-enum standing { BELOW, TIES_AND_LOSES, TIES_AND_WINS, ABOVE };
+enum key_standing { BELOW, TIES_AND_LOSES, TIES_AND_WINS, ABOVE };
 
 struct half {
     uint64_t diagonals;          // two bits for each column: the lines that cross row n / 2 there
@@ -54,7 +54,7 @@ static uint32_t key_of(const struct plain_halves *plain, const bool *sides) {
     return key;
 }
 
-static enum standing standing_of(const struct plain_halves *plain, int side) {
+static enum key_standing standing_of(const struct plain_halves *plain, int side) {
     bool on_left[HALVES_MAX_N / 2];
     // The left quadrant's queens with y < x, and with x < y. The least x + y has the highest bit.
     uint64_t nearer_row = 0, nearer_column = 0;
@@ -71,7 +71,7 @@ static enum standing standing_of(const struct plain_halves *plain, int side) {
 }
 
 static void keep_half(struct plain_halves *plain, int side) {
-    const enum standing standing = plain->keyed ? standing_of(plain, side) : BELOW;
+    const enum key_standing standing = plain->keyed ? standing_of(plain, side) : BELOW;
     if (standing == ABOVE)
         return;
     struct half half = {0};
@@ -171,8 +171,8 @@ static struct half_range whole_list(const struct bytes *list) {
 }
 
 // The solutions whose top and bottom halves have these standings.
-static u128 count_solutions(const struct plain_halves *plain, enum standing top,
-                            enum standing bottom) {
+static u128 count_solutions(const struct plain_halves *plain, enum key_standing top,
+                            enum key_standing bottom) {
     return count_fitting(plain, whole_list(&plain->halves[TOP][top]),
                          whole_list(&plain->halves[BOTTOM][bottom]), 0);
 }
@@ -202,7 +202,7 @@ static void list_both(struct plain_halves *plain, uint32_t bottom_columns, int m
 }
 
 // The arm rule where every quadrant has two queens or more. `arms_equal` says that L = R.
-static unsigned weight_by_keys(enum standing top, enum standing bottom, bool arms_equal) {
+static unsigned weight_by_keys(enum key_standing top, enum key_standing bottom, bool arms_equal) {
     if (top != BELOW && bottom != BELOW)
         return arms_equal ? 2 : 0;
     if (arms_equal)
@@ -227,8 +227,8 @@ static u128 weigh_by_arms(struct plain_halves *plain, uint32_t bottom_columns, i
     if (!plain->keyed)
         return (arms_equal ? 2 : 4) * count_solutions(plain, BELOW, BELOW);
     u128 total = 0;
-    for (enum standing top = BELOW; top < ABOVE; top++)
-        for (enum standing bottom = BELOW; bottom < ABOVE; bottom++) {
+    for (enum key_standing top = BELOW; top < ABOVE; top++)
+        for (enum key_standing bottom = BELOW; bottom < ABOVE; bottom++) {
             const unsigned weight = weight_by_keys(top, bottom, arms_equal);
             total += weight ? weight * count_solutions(plain, top, bottom) : 0;
         }
