@@ -271,7 +271,7 @@ int main(int argc, char **argv) {
     char *text = NULL, header[2048], pattern[4096];
     REQUIRE(getdelim(&text, &(size_t){0}, 0, stdin) > 0 && feof(stdin), REFUSED, "that is no text");
     const int length = snprintf(header, sizeof header, "%.*s", (int)match(any_header, text), text);
-    REQUIRE(length > 0 && length < 2048, REFUSED, "that is not the header of a count");
+    REQUIRE(length > 0 && length < 2048, REFUSED, "that is not the header of a count for one k");
     const unsigned crc1 = crc_of(header, '1'), crc2 = crc_of(header, '2');
     (void)snprintf(pattern, sizeof pattern, any_lines, strchr(header, '\n') + 1, crc1, crc2);
     if (strstr(pattern, "queen+") != NULL)

@@ -102,12 +102,26 @@ static bool read_marks(char *const values[KEYS], struct problem *problem, struct
     struct marks *const marks = calloc(1, sizeof *marks);
     if (!marks)
         return FAIL_MEMORY(error);
+    const struct problem fullest = problem_of_entry(problem, entries_of(problem) - 1);
     const bool read = read_squares(values, KEY_GIVEN, problem->n, &marks->given, error) &&
                       read_squares(values, KEY_BLOCKED, problem->n, &marks->blocked, error) &&
-                      check_marks(marks, problem, error);
+                      check_marks(marks, &fullest, error);
     mark_problem(marks, problem);
     free(marks);
     return read;
+}
+
+static bool read_k(char *const values[KEYS], struct problem *problem, struct error *error) {
+    problem->pieces = problem->n;
+    if (!values[KEY_K] || !looks_like_range_of_k(values[KEY_K]))
+        return read_number(values, KEY_K, 0, USUAL_MAX_N * USUAL_MAX_N, &problem->pieces, error);
+    struct range_of_k range;
+    if (!parse_range_of_k(values[KEY_K], &range, error))
+        return false;
+    apply_range_of_k(range, problem);
+    return problem->n <= USUAL_MAX_N ||
+           FAIL(error, EXIT_USAGE, "n must be 1 to %d for a range of k, not %d", USUAL_MAX_N,
+                problem->n);
 }
 
 static bool read_values(char *const values[KEYS], struct description *description,
@@ -127,8 +141,7 @@ static bool read_values(char *const values[KEYS], struct description *descriptio
         description->figure == FIGURE_TOTAL ? problem->question : &symmetric_question;
     if (!read_number(values, KEY_N, 1, largest_countable(&hardest), &problem->n, error))
         return false;
-    problem->pieces = problem->n;
-    return read_number(values, KEY_K, 0, USUAL_MAX_N * USUAL_MAX_N, &problem->pieces, error) &&
+    return read_k(values, problem, error) &&
            read_number(values, KEY_THREADS, 0, MAX_THREADS, &description->threads, error) &&
            read_marks(values, problem, error) &&
            (plain_count || is_usual_board(problem) ||

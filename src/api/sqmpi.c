@@ -77,15 +77,16 @@ static bool find_figure(const struct description *wanted, struct caller *caller,
 static bool find_answer(const struct description *wanted, struct caller *caller, char *answer,
                         size_t size, struct error *error) {
     const struct problem *const problem = &wanted->problem;
-    const int counts = counting_entries(problem->question, problem->n);
+    const int counts = counts_of(problem);
     if (size < (size_t)counts * SQMPI_COUNT_SIZE)
         return FAIL(error, EXIT_USAGE, "the answer needs %d bytes", counts * SQMPI_COUNT_SIZE);
     struct result result = {0};
     if (needs_symmetric(wanted->figure) ? !find_figure(wanted, caller, &result.count, error)
                                         : !run(wanted, problem->question, caller, &result, error))
         return false;
-    const u128 *const values =
-        wants_conflicts(problem) ? row_of(&result, wanted->statistic) : &result.count;
+    const u128 *const values = wants_conflicts(problem)  ? row_of(&result, wanted->statistic)
+                               : has_range_of_k(problem) ? result.answer
+                                                         : &result.count;
     *answer = '\0';
     for (int i = 0; i < counts; i++)
         append_text(answer, size, "%s%s", i ? " " : "", decimal(values[i]).digits);

@@ -21,7 +21,7 @@ static bool check_method_for_range(const struct options *options, struct range r
         const struct method *method;
         if (choose_method(options, &problem, &method, error))
             continue;
-        if (range.first < range.last && options->pieces >= 0)
+        if (range.first < range.last && options->pieces >= 0 && !has_range_of_k(&problem))
             APPEND(error->message, ", so it cannot do a range with -k");
         return false;
     }

@@ -83,7 +83,12 @@ static bool set_threads(struct options *options, const char *value, struct error
 }
 
 static bool set_pieces(struct options *options, const char *value, struct error *error) {
-    return set_int(&options->pieces, value, "K", 0, (uint64_t)USUAL_MAX_N * USUAL_MAX_N, error);
+    options->range_of_k = (struct range_of_k){0};
+    if (!looks_like_range_of_k(value))
+        return set_int(&options->pieces, value, "K", 0, (uint64_t)USUAL_MAX_N * USUAL_MAX_N, error);
+    const bool parsed = parse_range_of_k(value, &options->range_of_k, error);
+    options->pieces = options->range_of_k.least;
+    return parsed;
 }
 
 static bool set_engaged(struct options *options, const char *value, struct error *error) {
@@ -221,7 +226,8 @@ static const struct option table[] = {
     {"board", 0, VALUE_CHOICE, BOARDS, BOARD_WORK, set_board,
      "On the torus every move wraps, leaps and rides too."},
     {"pieces", 'k', VALUE_TEXT, "K", PLANS | FOR(LIST), set_pieces,
-     "Place K pieces anywhere on the board, instead of N."},
+     "Place K pieces anywhere on the board, instead of N. To count each K of a range in one run, "
+     "write A..B, or all for 0 to N."},
     {"given", 0, VALUE_TEXT, "SQUARES", MARKED, set_given,
      "Squares that hold a piece already: '(1,3) (9,12)' as (row,column), 'c1 l9', or @FILE in any "
      "form that check reads. They are among the N or K pieces. A size in the file serves as N."},

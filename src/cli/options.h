@@ -42,7 +42,8 @@ struct options {
     struct piece piece;
     bool piece_given;
     enum board board;
-    int pieces; // -1
+    int pieces; // -1; of a range, the least
+    struct range_of_k range_of_k;
     const char *given, *blocked;
     enum numbering numbering;
     struct marks *marks; // those squares, once read_range has read them

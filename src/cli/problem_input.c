@@ -6,6 +6,7 @@
 #include "method/registry.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static int largest_n(const struct options *options, const struct question *question) {
@@ -21,8 +22,15 @@ static bool no_n(struct error *error) {
     return FAIL(error, EXIT_USAGE, "N is missing: try `sqmpi -n 12`, or `sqmpi --help`");
 }
 
-static bool read_only_line(struct line_reader *reader, int least, int most, struct range *range,
-                           struct error *error) {
+// A range of counts may start with the board of size 0, as the OEIS does.
+static bool parse_sizes(const struct options *options, const char *text, int least, int most,
+                        struct range *range, struct error *error) {
+    const bool from_0 = options->command == COMMAND_COUNT && strstr(text, "..");
+    return parse_range(text, from_0 ? 0 : least, most, range, error);
+}
+
+static bool read_only_line(const struct options *options, struct line_reader *reader, int least,
+                           int most, struct range *range, struct error *error) {
     bool found = false;
     enum line_outcome outcome;
     while ((outcome = read_line(reader, error)) == LINE_READ) {
@@ -34,7 +42,7 @@ static bool read_only_line(struct line_reader *reader, int least, int most, stru
             return FAIL(error, EXIT_USAGE,
                         "stdin, line %ld: '%s' follows N; give one N, or a range like 10..16",
                         reader->number, excerpt(text).text);
-        if (!parse_range(text, least, most, range, &cause))
+        if (!parse_sizes(options, text, least, most, range, &cause))
             return FAIL(error, EXIT_USAGE, "stdin, line %ld: %s", reader->number, cause.message);
         found = true;
     }
@@ -46,7 +54,7 @@ static bool read_from_stdin(struct cli *cli, int least, int most, struct range *
     if (reaches_terminal(&cli->launcher, STDIN_FILENO))
         return no_n(error);
     struct line_reader reader = {.file = stdin, .name = "stdin"};
-    if (!read_only_line(&reader, least, most, range, error))
+    if (!read_only_line(&cli->options, &reader, least, most, range, error))
         return false;
     APPEND(cli->n_from_stdin, range->is_range ? "%d..%d" : "%d", range->first, range->last);
     return true;
@@ -58,6 +66,8 @@ static bool read_marks(struct cli *cli, struct squares *given, struct squares *b
     struct options *const options = &cli->options;
     if (!given->value && !blocked->value)
         return true;
+    if (range.first == 0)
+        return FAIL(error, EXIT_USAGE, "the board of size 0 has no squares to give or block");
     struct marks *const marks = options->marks = calloc(1, sizeof *marks);
     if (!marks)
         return FAIL_MEMORY(error);
@@ -67,7 +77,8 @@ static bool read_marks(struct cli *cli, struct squares *given, struct squares *b
         return false;
     marks->notation = given->first.notation;
     for (int n = range.first; n <= range.last; n++) {
-        const struct problem problem = chosen_problem(options, n, &count_question);
+        struct problem problem = chosen_problem(options, n, &count_question);
+        problem = problem_of_entry(&problem, entries_of(&problem) - 1); // it has the most pieces
         if (!check_marks(marks, &problem, error))
             return false;
     }
@@ -80,7 +91,7 @@ static bool read_n(struct cli *cli, struct squares *given, struct squares *block
                    int most, struct range *range, struct error *error) {
     const char *const text = cli->options.n ? cli->options.n : cli->options.operands[0];
     if (text)
-        return parse_range(text, least, most, range, error);
+        return parse_sizes(&cli->options, text, least, most, range, error);
     int n = size_declared_by(given);
     if (!n && !(n = size_declared_by(blocked)))
         return read_from_stdin(cli, least, most, range, error);
@@ -96,6 +107,8 @@ bool read_range(struct cli *cli, const struct question *question, int least, str
     if (options->operand_count > !options->n)
         return FAIL(error, EXIT_USAGE, "unexpected argument '%s': N is already given",
                     excerpt(options->operands[!options->n]).text);
+    if (options->command == COMMAND_LIST && is_range_of_k(options->range_of_k))
+        return FAIL(error, EXIT_USAGE, "list takes one K, not a range");
     struct squares given = {.value = options->given, .numbering = options->numbering};
     struct squares blocked = {
         .value = options->blocked, .numbering = options->numbering, .blocked = true};
@@ -125,6 +138,7 @@ struct problem chosen_problem(const struct options *options, int n,
                               .piece = options->piece_given ? options->piece : usual,
                               .board = options->board,
                               .question = question};
+    apply_range_of_k(options->range_of_k, &problem);
     mark_problem(options->marks, &problem);
     return problem;
 }

@@ -9,10 +9,11 @@ void describe_rows_in_json(const struct result *result, struct json *json) {
                     result->plan.problem.n + 1);
 }
 
-void describe_plan_in_json(const struct plan *plan, struct json *json) {
-    const struct problem *const problem = &plan->problem;
+void describe_problem_in_json(const struct problem *problem, struct json *json) {
     json_integer(json, "n", (uint64_t)problem->n);
     json_integer(json, "k", (uint64_t)problem->pieces);
+    if (has_range_of_k(problem))
+        json_integer(json, "k_last", (uint64_t)most_pieces(problem));
     json_text(json, "piece", piece_name(problem->piece).text);
     json_text(json, "board", board_name(problem->board));
     if (has_marked_squares(problem)) {
@@ -21,15 +22,33 @@ void describe_plan_in_json(const struct plan *plan, struct json *json) {
     }
     json_text(json, "question",
               problem->question->symmetric ? symmetric_question.name : problem->question->name);
+}
+
+void describe_plan_in_json(const struct plan *plan, struct json *json) {
+    describe_problem_in_json(&plan->problem, json);
     json_text(json, "method", plan->scheme.method->name);
     json_flag(json, "double_check", plan->scheme.variant == VARIANT_SECOND);
     json_integer(json, "units_total", plan->units);
 }
 
+static void describe_range_in_json(const struct result *result, struct json *json) {
+    struct phrase verdict;
+    struct error contradiction;
+    json_text(json, "published",
+              !published_in_range(&result->plan.problem)       ? "unknown"
+              : judge_result(result, &verdict, &contradiction) ? "agrees"
+                                                               : "differs");
+    json_counts(json, "by_pieces", result->answer, result->plan.problem.range_length);
+}
+
 void describe_answer_in_json(const struct result *result, struct json *json) {
     const struct problem *const problem = &result->plan.problem;
-    const struct published published = published_count(problem);
     json_count(json, "count", result->count);
+    if (has_range_of_k(problem)) {
+        describe_range_in_json(result, json);
+        return;
+    }
+    const struct published published = published_count(problem);
     json_text(json, "published",
               !published.known                   ? "unknown"
               : published.count == result->count ? "agrees"
@@ -83,6 +102,18 @@ static bool print_row(struct cli *cli, const struct result *result, struct error
     return emit(cli, error, "%s", text);
 }
 
+static bool print_by_pieces(struct cli *cli, const struct result *result, bool with_n,
+                            struct error *error) {
+    const struct problem *const problem = &result->plan.problem;
+    char text[(USUAL_MAX_N + 1) * 64] = "";
+    for (int entry = 0; entry < problem->range_length; entry++) {
+        if (with_n)
+            APPEND(text, "%d ", problem->n);
+        APPEND(text, "%d %s\n", problem->pieces + entry, decimal(result->answer[entry]).digits);
+    }
+    return emit(cli, error, "%s", text);
+}
+
 bool print_result(struct cli *cli, const struct result *result, bool in_range,
                   struct error *error) {
     struct phrase verdict;
@@ -91,6 +122,8 @@ bool print_result(struct cli *cli, const struct result *result, bool in_range,
         return true;
     if (wants_conflicts(&result->plan.problem))
         return print_row(cli, result, error);
+    if (has_range_of_k(&result->plan.problem))
+        return print_by_pieces(cli, result, in_range, error);
     if (result->plan.problem.question == &quarter_turn_question)
         return emit(cli, error, "quarter-turn %s\n", decimal(result->count).digits);
     if (result->plan.problem.question->symmetric)

@@ -6,7 +6,8 @@
 #include "plan/sample.h"
 #include "proof/result.h"
 
-// The keys that every JSON object about a plan has.
+// The keys that every JSON object about a problem has, and those with the keys of a plan.
+void describe_problem_in_json(const struct problem *problem, struct json *json);
 void describe_plan_in_json(const struct plan *plan, struct json *json);
 
 // The keys of a complete result: its count, and how that stands against the published one.

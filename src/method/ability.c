@@ -21,8 +21,10 @@ static unsigned traits_of(const struct problem *problem) {
     const unsigned board = problem->board == BOARD_FLAT    ? ON_FLAT_BOARD
                            : problem->board == BOARD_TORUS ? ON_TORUS
                                                            : UNKNOWN_TRAIT;
-    return question | board | piece_trait(problem->piece) |
-           (problem->pieces == problem->n ? WITH_N_PIECES : WITH_K_PIECES) |
+    const unsigned pieces = has_range_of_k(problem) ? WITH_RANGE_OF_K
+                            : has_n_pieces(problem) ? WITH_N_PIECES
+                                                    : WITH_K_PIECES;
+    return question | board | pieces | piece_trait(problem->piece) |
            (has_marked_squares(problem) ? MARKED : UNMARKED) | (problem->n % 2 ? ODD_N : EVEN_N);
 }
 
@@ -42,6 +44,8 @@ static const char *explain_lack(unsigned lacking, unsigned had) {
         return "it only gives plain counts";
     if (lacking & ASKS_COUNT)
         return "it does not count all the placements";
+    if (lacking & WITH_RANGE_OF_K)
+        return "it takes one number of pieces at a time";
     if (lacking & (ON_FLAT_BOARD | ON_TORUS))
         return lacking & ON_TORUS ? "it needs the plain board" : "it needs the torus";
     if (lacking & (WITH_N_PIECES | WITH_K_PIECES))

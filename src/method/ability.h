@@ -11,6 +11,7 @@ enum trait {
         ASKS_QUARTER_TURN = 1 << 20, ASKS_SHIFTS = 1 << 21,
     ON_FLAT_BOARD = 1 << 3, ON_TORUS = 1 << 4,
     WITH_N_PIECES = 1 << 5, WITH_K_PIECES = 1 << 6, // K is any number but N
+        WITH_RANGE_OF_K = 1 << 15,
     UNMARKED = 1 << 7, MARKED = 1 << 8,             // some square is given or blocked
     OF_QUEENS = 1 << 9, OF_SUPERQUEENS = 1 << 10, OF_OTHER_LEAPERS = 1 << 11, OF_RIDERS = 1 << 12,
     EVEN_N = 1 << 13, ODD_N = 1 << 14,

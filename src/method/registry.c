@@ -9,6 +9,7 @@
     DO(necklaces)                                                                                  \
     DO(cover)                                                                                      \
     DO(turns)                                                                                      \
+    DO(sieve)                                                                                      \
     DO(backtrack)
 
 #define DECLARE(name) extern const struct method name##_method;

@@ -22,7 +22,7 @@ struct plan make_plan(const struct problem *problem, struct scheme scheme) {
                               .cases = size.cases,
                               .places = size.cases,
                               .units = size.cases < wanted ? (uint32_t)size.cases : wanted,
-                              .width = tally_width(problem->question, problem->n),
+                              .width = entries_of(problem),
                               .divisor = size.divisor,
                               .closed_line = has_closed_line(problem)};
     assert(plan.width <= MAX_TALLY);

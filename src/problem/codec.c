@@ -18,8 +18,11 @@ static void encode_squares(struct problem_text *out, const char *key, const uint
 
 struct problem_text encode_problem(const struct problem *problem) {
     struct problem_text out = {0};
-    APPEND(out.text, "n=%d pieces=%d piece=%s board=%s question=%s", problem->n, problem->pieces,
-           piece_name(problem->piece).text, board_name(problem->board), problem->question->name);
+    APPEND(out.text, "n=%d pieces=%d", problem->n, problem->pieces);
+    if (has_range_of_k(problem))
+        APPEND(out.text, " most_pieces=%d", most_pieces(problem));
+    APPEND(out.text, " piece=%s board=%s question=%s", piece_name(problem->piece).text,
+           board_name(problem->board), problem->question->name);
     encode_squares(&out, " given=", problem->given);
     encode_squares(&out, " blocked=", problem->blocked);
     return out;
@@ -57,6 +60,8 @@ bool decode_problem(const char *text, struct problem *problem) {
     if (problem->n < 1 || problem->pieces < 0 || !problem->question ||
         !board_name(problem->board) || !decode_piece(field_of(text, "piece").text, &problem->piece))
         return false;
+    const int most = number_field(text, "most_pieces", USUAL_MAX_N);
+    problem->range_length = most >= problem->pieces ? most - problem->pieces + 1 : 0;
     decode_squares(find_field(text, "given"), problem->n, problem->given);
     decode_squares(find_field(text, "blocked"), problem->n, problem->blocked);
     for (int row = 0; row < problem->n; row++)
@@ -78,8 +83,10 @@ struct phrase problem_stem(const struct problem *problem) {
         *at = '-';
     if (problem->board != BOARD_FLAT)
         APPEND(stem.text, "-%s", board_name(problem->board));
-    if (problem->pieces != problem->n)
+    if (!has_n_pieces(problem))
         APPEND(stem.text, "-k%d", problem->pieces);
+    if (has_range_of_k(problem))
+        APPEND(stem.text, "to%d", most_pieces(problem));
     if (has_marked_squares(problem))
         APPEND(stem.text, "-squares-%012" PRIx64,
                scramble_text(encode_problem(problem).text) >> 16);

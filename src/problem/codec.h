@@ -17,5 +17,5 @@ bool decode_problem(const char *text, struct problem *problem);
 
 bool same_problem(const struct problem *a, const struct problem *b);
 
-// For a file's name, like "superqueen-24" or "queen-8-torus-k5".
+// For a file's name, like "superqueen-24", "queen-8-torus-k5" or "queen-8-k0to8".
 struct phrase problem_stem(const struct problem *problem);

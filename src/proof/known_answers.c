@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { CASES = 2 };
+enum { CASES = 2 }; // for each count that a tally of a range of k has
 
 // Adds every case of a plan to a tally. False when memory is short.
 static bool add_every_case(const struct plan *plan, const struct kernel *kernel,
@@ -70,7 +70,7 @@ static bool compare_cases(const struct plan *plan, const struct counter_setup *s
                           void *plain, struct error *error) {
     static const u128 nothing[MAX_TALLY];
     const struct method *const method = plan->scheme.method;
-    int wanted = CASES;
+    int wanted = CASES * (has_range_of_k(&plan->problem) ? plan->width : 1);
     for (uint64_t place = 0; place < plan->cases && wanted > 0; place++) {
         const uint64_t index = shuffled_case(plan, place);
         u128 found[MAX_TALLY] = {0}, expected[MAX_TALLY] = {0};
@@ -150,6 +150,21 @@ static bool check_marked(const struct problem *problem, struct scheme scheme,
            check_cases(&larger_plan, kernel, error);
 }
 
+// A method that counts every k at once is mostly used for fewer than n pieces, which take other
+// paths. They are checked on a small board, since there the plain counter visits every placement.
+static bool check_fewer_pieces(const struct problem *problem, struct scheme scheme,
+                               const struct kernel *kernel, struct error *error) {
+    enum { SIZE = 8 };
+    struct problem range = resized(problem, SIZE);
+    range.pieces = 0;
+    range.range_length = SIZE;
+    range.blocked[1] = scheme.marked ? bit_at_64(3) : 0;
+    if (!can_answer(scheme.method, &range))
+        return true;
+    const struct plan plan = make_plan(&range, scheme_within(scheme, &range));
+    return check_cases(&plan, kernel, error);
+}
+
 // Empty boards are checked, and marked ones too if the scheme is for them, or only they have its
 // version.
 static bool check_like(const struct problem *problem, struct scheme scheme, bool thorough,
@@ -161,6 +176,7 @@ static bool check_like(const struct problem *problem, struct scheme scheme, bool
     const struct plan larger_plan = make_plan(&larger, scheme_within(scheme, &larger));
     return check_whole_count(&whole, &whole_plan, 1, kernel, error) &&
            check_cases(&larger_plan, kernel, error) &&
+           check_fewer_pieces(problem, scheme, kernel, error) &&
            ((!scheme.marked && whole_plan.scheme.version == scheme.version) ||
             check_marked(problem, scheme, kernel, error));
 }

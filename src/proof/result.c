@@ -39,30 +39,50 @@ static unsigned orbit_factor(const struct problem *problem) {
     return k % 4 == 0 || (k % 4 == 1 && problem->n % 2) ? 2 : 4;
 }
 
+// Says which count of a range an error is about.
+static bool blame_entry(const struct problem *problem, int entry, struct error *error) {
+    if (has_range_of_k(problem)) {
+        const struct error cause = *error;
+        set_error(error, cause.code, "for k = %d, %s", problem->pieces + entry, cause.message);
+    }
+    return false;
+}
+
+// The placements that are not symmetric come in orbits of 8.
+static bool check_half_turns(const struct problem *problem, u128 count, struct error *error) {
+    const struct published symmetric = published_figure(problem, FIGURE_HALF_TURN);
+    return !symmetric.known || (count - symmetric.count) % 8 == 0 ||
+           FAIL(error, EXIT_DISAGREEMENT,
+                "the tallies add up to %s, and symmetry demands %s (%s) and a multiple of 8, so "
+                "some unit is wrong; `sqmpi verify --all` finds it",
+                decimal(count).digits, decimal(symmetric.count).digits, symmetric.source.text);
+}
+
+static bool check_factor(const struct problem *problem, u128 count, struct error *error) {
+    const unsigned factor = orbit_factor(problem);
+    return count % factor == 0 ||
+           FAIL(error, EXIT_DISAGREEMENT,
+                "the tallies add up to %s, and symmetry demands a multiple of %u, so some unit is "
+                "wrong; `sqmpi verify --all` finds it",
+                decimal(count).digits, factor);
+}
+
 // Every entry of a tally counts whole orbits.
 static bool check_symmetry(const struct result *result, struct error *error) {
     const struct problem *const problem = &result->plan.problem;
-    const unsigned factor = orbit_factor(problem);
-    for (int i = 0; i < result->plan.width; i++)
-        if (result->answer[i] % factor)
-            return FAIL(error, EXIT_DISAGREEMENT,
-                        "the tallies add up to %s, and symmetry demands a multiple of %u, so some "
-                        "unit is wrong; `sqmpi verify --all` finds it",
-                        decimal(result->answer[i]).digits, factor);
+    for (int i = 0; i < result->plan.width; i++) {
+        const struct problem single = problem_of_entry(problem, i);
+        if (!check_factor(&single, result->answer[i], error) ||
+            (has_range_of_k(problem) && !check_half_turns(&single, result->answer[i], error)))
+            return blame_entry(problem, i, error);
+    }
     const u128 rest = result->answer[0] - result->answer[1];
     if (problem->question->symmetric)
         return !counts_half_turns(problem->question) ||
                (result->answer[1] <= result->answer[0] && rest % 4 == 0) ||
                FAIL(error, EXIT_DISAGREEMENT,
                     "the symmetric solutions do not make whole orbits, so some unit is wrong");
-    const struct published symmetric = published_figure(problem, FIGURE_HALF_TURN);
-    return !symmetric.known || (result->count - symmetric.count) % 8 == 0 ||
-           FAIL(error, EXIT_DISAGREEMENT,
-                "the tallies add up to %s, and symmetry demands %s (%s) and a multiple of 8, so "
-                "some "
-                "unit is wrong; `sqmpi verify --all` finds it",
-                decimal(result->count).digits, decimal(symmetric.count).digits,
-                symmetric.source.text);
+    return has_range_of_k(problem) || check_half_turns(problem, result->count, error);
 }
 
 bool make_result(const struct plan *plan, const struct totals *totals, const char *isa,
@@ -101,8 +121,37 @@ bool judge_figure(const struct problem *problem, enum figure figure, u128 value,
                 published.unconfirmed ? "one of the two is wrong" : "do not trust it");
 }
 
+int published_in_range(const struct problem *range) {
+    int known = 0;
+    for (int entry = 0; entry < range->range_length; entry++) {
+        const struct problem single = problem_of_entry(range, entry);
+        known += published_count(&single).known;
+    }
+    return known;
+}
+
+static bool judge_range(const struct result *result, struct phrase *verdict, struct error *error) {
+    const struct problem *const range = &result->plan.problem;
+    for (int entry = 0; entry < range->range_length; entry++) {
+        const struct problem single = problem_of_entry(range, entry);
+        if (!judge_figure(&single, FIGURE_TOTAL, result->answer[entry], verdict, error))
+            return blame_entry(range, entry, error);
+    }
+    const int known = published_in_range(range);
+    *verdict = (struct phrase){0};
+    if (known)
+        APPEND(verdict->text,
+               "this agrees with the published count%s on record, for %d of its %d k",
+               known == 1 ? "" : "s", known, range->range_length);
+    else
+        APPEND(verdict->text, "there is no published count on record to compare it with");
+    return true;
+}
+
 bool judge_result(const struct result *result, struct phrase *verdict, struct error *error) {
     const struct problem *const problem = &result->plan.problem;
+    if (has_range_of_k(problem))
+        return judge_range(result, verdict, error);
     if (!problem->question->symmetric)
         return judge_figure(problem, FIGURE_TOTAL, result->count, verdict, error);
     if (!counts_half_turns(problem->question))

@@ -15,7 +15,7 @@ struct result {
     bool complete;
     bool impossible;        // it is complete, and make_result has failed it
     u128 answer[MAX_TALLY]; // once complete
-    u128 count;             // once complete: the number of placements
+    u128 count;             // once complete: the number of placements, of every k in a range
     enum agreement agreement;
 };
 
@@ -36,5 +36,8 @@ static inline const u128 *row_of(const struct result *result, enum statistic sta
 bool judge_figure(const struct problem *problem, enum figure figure, u128 value,
                   struct phrase *verdict, struct error *error);
 
-// The same for a complete result.
+// How many k of a range have a published count.
+int published_in_range(const struct problem *range);
+
+// The same as judge_figure for a complete result, and for each k of a range.
 bool judge_result(const struct result *result, struct phrase *verdict, struct error *error);

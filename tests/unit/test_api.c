@@ -23,13 +23,16 @@ START_TEST(it_refuses_bad_arguments) {
 }
 END_TEST
 
-// From the OEIS: A051223, A007705, A047659, A002562, A032522, A033148 and A181500. Four of the 92
+// From the OEIS: A051223, A007705, A348129, A002562, A032522, A033148 and A181500. Four of the 92
 // placements of 8 queens use a given corner.
 static const char *const answers[][2] = {
     {"n=14", "5180"},
     {" piece=queen\n\tboard=torus n=13 threads=2\n", "4524"},
     {"n=8 piece=queen k=3", "10320"},
     {"n=8 piece=queen k=9", "0"},
+    {"n=5 piece=queen k=all", "1 25 140 204 82 10"},
+    {"n=8 k=7..9 piece=queen", "3192 92 0"},
+    {"n=3 k=all piece=queen given=a1", "0 1 2 0"},
     {"n=12 piece=queen+leaper:2, 1", "156"},
     {"n=36 board=torus", "0"},
     {"n=8 given=(1, 1) piece=queen", "4"},
@@ -60,6 +63,11 @@ START_TEST(it_names_what_is_wrong_with_a_description) {
         {"n=33", "1 to 32"},
         {"n=38 board=torus", "1 to 37"},
         {"n=8 k=-1", "k must be"},
+        {"n=8 k=5..3", "runs backwards"},
+        {"n=8 k=0..33", "from 0 to 32"},
+        {"n=8 k=all", "needs 360 bytes"},
+        {"n=37 board=torus k=all", "1 to 32 for a range"},
+        {"n=7 k=7..7 by=fundamental", "needs n pieces"},
         {"n=8 piece=rook", "'rook'"},
         {"n=8 board=sphere", "'sphere'"},
         {"n=8 by=size", "'size'"},

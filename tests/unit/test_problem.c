@@ -8,7 +8,8 @@
 static struct problem changed(int which) {
     const int n = which == 11 ? MAX_N : USUAL_MAX_N - (which == 1);
     struct problem problem = usual_problem(n, SUPERQUEEN);
-    problem.pieces -= which == 2;
+    problem.pieces -= which == 2 || which > 12;
+    problem.range_length = which < 12 ? 0 : which < 14 ? 1 : 2;
     problem.piece = which == 3   ? QUEEN
                     : which == 4 ? (struct piece){1, 2, true}
                     : which == 5 ? (struct piece){2, 6, false}
@@ -23,7 +24,7 @@ static struct problem changed(int which) {
     }
     return problem;
 }
-enum { CHANGES = 12 };
+enum { CHANGES = 15 };
 
 START_TEST(every_part_of_a_problem_is_in_its_identity) {
     const struct problem problem = changed(_i);
@@ -44,6 +45,7 @@ START_TEST(every_part_of_a_problem_is_in_its_identity) {
     ck_assert(found->n == problem.n && found->pieces == problem.pieces &&
               same_piece(found->piece, problem.piece) && found->board == problem.board &&
               found->question == problem.question);
+    ck_assert_int_eq(found->range_length, problem.range_length);
     ck_assert_mem_eq(found->given, problem.given, sizeof problem.given);
     ck_assert_mem_eq(found->blocked, problem.blocked, sizeof problem.blocked);
 }
@@ -81,6 +83,8 @@ START_TEST(only_exact_text_is_decoded) {
         "n=8 pieces=8 piece=queen board=plain question=count blocked=100",
         "n=8 pieces=8 piece=queen board=plain question=count given=3",
         "n=8 pieces=8 piece=queen board=plain question=count holes=3",
+        "n=8 pieces=3 most_pieces=2 piece=queen board=plain question=count",
+        "n=8 pieces=3 most_pieces=33 piece=queen board=plain question=count",
         "n=8 pieces=8 piece=queen+leaper:2,2 board=plain question=count",
     };
     struct problem problem;
@@ -89,6 +93,19 @@ START_TEST(only_exact_text_is_decoded) {
     ck_assert_uint_eq(problem.given[1], 1 << 7);
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
         ck_assert_msg(!decode_problem(faults[i], &problem), "%s", faults[i]);
+}
+END_TEST
+
+START_TEST(a_range_of_k_has_its_own_spelling_and_leaves_that_of_one_k) {
+    struct problem problem = usual_problem(8, QUEEN);
+    problem.pieces = 3;
+    ck_assert_str_eq(encode_problem(&problem).text,
+                     "n=8 pieces=3 piece=queen board=plain question=count");
+    ck_assert_str_eq(problem_stem(&problem).text, "queen-8-k3");
+    problem.range_length = 6;
+    ck_assert_str_eq(encode_problem(&problem).text,
+                     "n=8 pieces=3 most_pieces=8 piece=queen board=plain question=count");
+    ck_assert_str_eq(problem_stem(&problem).text, "queen-8-k3to8");
 }
 END_TEST
 
@@ -127,5 +144,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, no_method_takes_what_it_has_not_heard_of, 0, 3);
     tcase_add_loop_test(tests, every_part_of_a_problem_is_in_its_identity, 0, CHANGES);
     tcase_add_loop_test(tests, a_method_objects_to_marked_squares_or_counts_them_rightly, 0, 2);
+    tcase_add_test(tests, a_range_of_k_has_its_own_spelling_and_leaves_that_of_one_k);
     tcase_add_test(tests, only_exact_text_is_decoded);
 }

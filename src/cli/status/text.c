@@ -34,7 +34,7 @@ static void name_problem(FILE *text, const struct problem *problem) {
     add(text, "problem     %s\n", describe_problem(problem).text);
     list_squares(text, "given       ", problem->given);
     list_squares(text, "blocked     ", problem->blocked);
-    const char *const sequence = published_count(problem).sequence;
+    const char *const sequence = has_range_of_k(problem) ? NULL : published_count(problem).sequence;
     if (wants_conflicts(problem) && same_piece(problem->piece, QUEEN))
         add(text, "sequence    OEIS A181499 to A181502, row %d\n", problem->n);
     else if (sequence && !wants_conflicts(problem))
@@ -164,6 +164,9 @@ static void describe_result(FILE *text, const struct plan_status *status) {
     // A script that looks for the line "count" must not find a number that is in doubt.
     add(text, "%s%s\n", has_answer(result) ? "count       " : "in doubt    ",
         decimal(result->count).digits);
+    for (int entry = 0; entry < result->plan.problem.range_length; entry++)
+        add(text, "pieces      %d %s\n", result->plan.problem.pieces + entry,
+            decimal(result->answer[entry]).digits);
     for (enum statistic statistic = 0;
          wants_conflicts(&result->plan.problem) && statistic < STATISTICS; statistic++) {
         add(text, "%-11s", statistic_name(statistic));
@@ -220,7 +223,7 @@ static void give_b_file_lines(FILE *text, const struct status_report *report) {
             return;
         result = has_answer(&report->plans[i].result) ? &report->plans[i].result : result;
     }
-    if (!result)
+    if (!result || has_range_of_k(&result->plan.problem))
         return;
     const int n = result->plan.problem.n;
     if (wants_conflicts(&result->plan.problem))
