@@ -72,7 +72,7 @@ typedef struct {
     u8 column[16]; /* Where each row of the half has its queen, from the top down. */
 } Half;
 
-/* A bit for the diagonal that lies x places off the longest. Longer ones get lower bits. */
+/* A diagonal x off the longest has bit 4|x| or the next; one of the other direction, 2 bits up. */
 static u64 bit_of(int x) { return abs(x) > 15 ? 0 : 1ULL << (4 * abs(x) + (x > 0)); }
 
 /* The columns of row r that are a leap away from a queen in the rows above it. */
@@ -225,7 +225,7 @@ static void take_tallies(char *text, u64 units, u128 tally[], u8 standing[]) {
     for (char *line = strtok(text, "\n"); line != NULL; line = strtok(NULL, "\n"))
         if (strstr(line, "strike ") == line || strstr(line, "distrust ") == line)
             REQUIRE(tsearch(strchr(line, ' ') + 1, &objections, compare), NO_MEMORY, "no memory");
-    for (const char *line = text; line < end; line += strlen(line) + 1) {
+    for (const char *line = text; line < end; line += strlen(line) + 1) { /* strtok has cut them. */
         if (line[0] == 'b' || line[0] == 'p') /* "by"; or "plan", "problem" or "part-of" */
             witness = line[0] == 'b' ? line + strlen("by ") : "host=unknown";
         if (line[0] != 'u')
@@ -237,7 +237,7 @@ static void take_tallies(char *text, u64 units, u128 tally[], u8 standing[]) {
         for (const char *byte = witness; *byte != '\0'; byte++)
             w = scramble(w + (u8)*byte);
         const u64 x = scramble(scramble(scramble(u + 1) + (u64)t) + (u64)(t >> 64));
-        char id[48];
+        char id[48]; /* What a strike of this line would say. x is the unit's fingerprint. */
         (void)snprintf(id, sizeof id, "%llu %llu", u, scramble((x ? x : 1) + scramble(m + w)));
         if (!tfind(id, &objections, compare) && !tfind(witness, &objections, compare)) {
             standing[u] = standing[u] == 0 ? 1 : tally[u] != t ? 2 : standing[u];
@@ -294,7 +294,7 @@ int main(int argc, char **argv) {
     REQUIRE(recount || !memchr(standing, 0, units), UNFINISHED, "the count is unfinished");
     REQUIRE(sum % divisor == 0, DISAGREES, "the sum is not a multiple of the divisor");
     REQUIRE(print(sum / divisor) && puts("") >= 0 && !fflush(stdout), NO_OUTPUT, "cannot write");
-    const bool agrees = standing[unit] == 0 || (standing[unit] == 1 && tally[unit] == sum);
-    REQUIRE(!recount || agrees, DISAGREES, "the file has another tally for unit %llu", unit);
+    REQUIRE(!recount || standing[unit] != 0, 0, "the file has no unit %llu to compare", unit);
+    REQUIRE(!recount || (standing[unit] == 1 && tally[unit] == sum), DISAGREES, "the file differs");
     free(tally), free(standing);
 }

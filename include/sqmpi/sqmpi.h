@@ -39,9 +39,10 @@ typedef int sqmpi_progress(void *context, double done);
  * Its keys are n, piece, board, k, given, blocked, by and threads, with the values and defaults of
  * the program's options. A key that this version does not know is SQMPI_BAD_ARGUMENT.
  *
- * `answer` gets the count in decimal, or for a triangle of conflicts n + 1 counts with spaces
- * between them. Its `size` must be at least SQMPI_COUNT_SIZE for each. After a failure it has as
- * much of the cause as fits. `progress` may be NULL. */
+ * `answer` gets the count in decimal; or, with spaces between them, n + 1 counts for a triangle of
+ * conflicts, or one for each k of a range like k=4..8 or k=all. Its `size` must be at least
+ * SQMPI_COUNT_SIZE for each. After a failure it has as much of the cause as fits. `progress` may be
+ * NULL. */
 enum sqmpi_status sqmpi_count_problem(const char *description, sqmpi_progress *progress,
                                       void *context, char *answer, size_t size);
 

@@ -3,6 +3,7 @@
 #include "base/lines.h"
 #include "formation/read/reader.h"
 #include "method/registry.h"
+#include "proof/classes.h"
 #include "run/job.h"
 
 #include <stdlib.h>
@@ -133,20 +134,21 @@ static bool read_values(char *const values[KEYS], struct description *descriptio
         !read_piece(values[KEY_PIECE], &problem->piece, error) ||
         !read_board(values[KEY_BOARD], &problem->board, error))
         return false;
-    const bool plain_count = is_count(problem) && description->figure == FIGURE_TOTAL;
-    // A board or a number of pieces that does not go with `by` is refused below, and more clearly.
+    const enum figure figure = description->figure;
+    const bool only_count = is_count(problem) && figure == FIGURE_TOTAL;
+    if (problem->board == BOARD_TORUS && (!is_count(problem) || !is_torus_figure(figure)))
+        return FAIL(error, EXIT_USAGE, "by=%s needs n pieces on the empty plain board",
+                    values[KEY_BY]);
     struct problem hardest = usual_problem(USUAL_MAX_N, problem->piece);
-    hardest.board = plain_count ? problem->board : BOARD_FLAT;
-    hardest.question =
-        description->figure == FIGURE_TOTAL ? problem->question : &symmetric_question;
+    hardest.board = problem->board;
+    hardest.question = needs_total(figure) ? problem->question : search_for(figure, problem->board);
     if (!read_number(values, KEY_N, 1, largest_countable(&hardest), &problem->n, error))
         return false;
     return read_k(values, problem, error) &&
            read_number(values, KEY_THREADS, 0, MAX_THREADS, &description->threads, error) &&
            read_marks(values, problem, error) &&
-           (plain_count || is_usual_board(problem) ||
-            FAIL(error, EXIT_USAGE, "by=%s needs n pieces on the empty plain board",
-                 values[KEY_BY]));
+           (only_count || (has_n_pieces(problem) && !has_marked_squares(problem)) ||
+            FAIL(error, EXIT_USAGE, "by=%s needs n pieces on an empty board", values[KEY_BY]));
 }
 
 bool read_description(const char *text, struct description *description, struct error *error) {

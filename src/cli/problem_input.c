@@ -11,7 +11,7 @@
 
 static int largest_n(const struct options *options, const struct question *question) {
     if (options->command == COMMAND_SOLVE)
-        return largest_solvable(options->piece, options->board, options->given || options->blocked);
+        return largest_solvable(options->piece, options->board);
     if (!question)
         return USUAL_MAX_N;
     const struct problem problem = chosen_problem(options, USUAL_MAX_N, question);

@@ -41,7 +41,7 @@ static const char *explain_lack(unsigned lacking, unsigned had) {
     if (lacking & (ASKS_SYMMETRIC | ASKS_QUARTER_TURN | ASKS_SHIFTS))
         return "it does not search for symmetric placements";
     if (lacking & ASKS_CONFLICTS)
-        return "it only gives plain counts";
+        return "it only counts placements";
     if (lacking & ASKS_COUNT)
         return "it does not count all the placements";
     if (lacking & WITH_RANGE_OF_K)
@@ -49,7 +49,9 @@ static const char *explain_lack(unsigned lacking, unsigned had) {
     if (lacking & (ON_FLAT_BOARD | ON_TORUS))
         return lacking & ON_TORUS ? "it needs the plain board" : "it needs the torus";
     if (lacking & (WITH_N_PIECES | WITH_K_PIECES))
-        return lacking & WITH_K_PIECES ? "it needs N pieces" : "it needs fewer than N pieces";
+        return !(lacking & WITH_K_PIECES) ? "it needs fewer than N pieces"
+               : had & ON_TORUS           ? "it needs N pieces"
+                                          : "it needs N pieces on the plain board";
     if (lacking & MARKED)
         return "it needs a board with no square given or blocked";
     if (lacking & (OF_QUEENS_OR_LEAPERS | OF_RIDERS))

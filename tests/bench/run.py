@@ -12,6 +12,7 @@
     tests/bench/run.py referee 24 27:5               results/referee.c on a unit, 5 by default
     tests/bench/run.py complete FOLDER --beside CMD  solve --complete on CSPLib's blocked queens
     tests/bench/run.py given 1000:10 1000:900        the same, with so many pieces given
+    tests/bench/run.py pieces 14:all 18:8:5          N:K, or N:K:S for a shard of S seconds
     tests/bench/run.py marked_halves 22:given=e11    superqueens on a marked board; --beside SQMPI
     tests/bench/run.py marked_queens 22              queens on one, likewise
 
@@ -33,6 +34,7 @@ from bench.complete import complete, given
 from bench.coverage import coverage
 from bench.marked_halves import marked_halves
 from bench.marked_queens import marked_queens
+from bench.pieces import pieces
 from bench.referee import referee
 from bench.scale import efficiency, files, master
 from bench.timing import Timed
@@ -116,6 +118,7 @@ def estimate(options: argparse.Namespace, _: Path) -> None:
 def main() -> None:
     every = (
         speed,
+        pieces,
         marked_halves,
         marked_queens,
         scaling,

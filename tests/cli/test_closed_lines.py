@@ -6,7 +6,7 @@ import shutil
 import brute_force
 from harness import TESTS, Case
 
-FIXTURES = TESTS / "fixtures" / "checkpoints-closed"
+FIXTURES = TESTS / "fixtures" / "checkpoints" / "closed"
 
 
 def closings(n, piece, board):

@@ -1,11 +1,8 @@
 """Boards with given and blocked squares, by the colours method."""
 
-import shutil
-
 import brute_force
-from harness import QUEENS, TESTS, Case, published
+from harness import QUEENS, Case, published
 
-FIXTURES = TESTS / "fixtures" / "checkpoints-marked-colours"
 COLOURS = ["--method", "colours"]
 
 
@@ -49,17 +46,3 @@ class MarkedColours(Case):
     def test_ranks_share_the_count(self):
         problem = [15, "--piece", "queen", "--given", "h8", *COLOURS, "--double-check"]
         self.assertEqual(self.out(*problem, ranks=2), self.out(*problem[:5], "--method", "cover"))
-
-    def test_half_finished_checkpoints_resume(self):
-        for name, n, given, blocked, expected in [  # by brute_force.py
-            ("marked", 12, [(1, 3)], [(5, 5), (9, 2)], 944),
-            ("centre", 11, [(6, 6)], [], 216),
-        ]:
-            for plan, flags in (("f2p1", []), ("f2p1s", ["--double-check"])):
-                copy = shutil.copy(FIXTURES / f"{plan}-colours-{name}.ckpt.gz", self.folder)
-                status = self.json("status", copy)
-                self.assertEqual(2 * status["units_done"], status["units_total"])
-                self.sqmpi("verify", "--all", copy)
-                problem = [n, "--piece", "queen", *flags_for(given, blocked), *flags]
-                result = self.json(*problem, "--checkpoint", copy)
-                self.assertEqual((result["method"], int(result["count"])), ("colours", expected))

@@ -1,22 +1,12 @@
 """Halves counts boards with given and blocked squares, like any other."""
 
 import re
-import shutil
 
 import brute_force
-from harness import TESTS, Case
+from harness import Case
 
 HALVES = ["--method", "halves"]
 LEAPERS = [piece for piece in brute_force.PIECES if "rider" not in piece]
-
-# Half-finished checkpoints of the marked plans, which must never be rewritten. Their counts are by
-# the cover method.
-FIXTURES = TESTS / "fixtures" / "checkpoints-halves"
-PROBLEMS = {
-    "halves-blocked": ("14 --blocked a1", 5092),
-    "halves-given": ("15 --given h8", 1740),
-    "halves-lopsided": ("15 --blocked a2,c7", 29384),
-}
 
 
 class MarkedHalves(Case):
@@ -59,19 +49,6 @@ class MarkedHalves(Case):
                     first, second = self.tallies(*problem), self.tallies(*problem, "--double-check")
                     self.assertEqual(sum(first), sum(second))
                     self.assertNotEqual(first, second)
-
-    def test_half_finished_checkpoints_resume(self):
-        paths = sorted(FIXTURES.iterdir())
-        self.assertEqual(len(paths), 2 * len(PROBLEMS))
-        for path in paths:
-            command, expected = PROBLEMS[path.name.partition("-")[2].removesuffix(".ckpt.gz")]
-            copy = shutil.copy(path, self.folder)
-            with self.subTest(path.name):
-                status = self.json("status", copy)
-                self.assertEqual(2 * status["units_done"], status["units_total"])
-                self.sqmpi("verify", "--all", copy)
-                result = self.json(*command.split(), "--checkpoint", copy)
-                self.assertEqual((result["method"], int(result["count"])), ("halves", expected))
 
     def test_auto_takes_it_on_an_open_board_and_ranks_agree_with_cover(self):
         problem = [16, "--blocked", "a1", "--no-checkpoint"]

@@ -2,22 +2,12 @@
 
 import json
 import re
-import shutil
 import subprocess
 
 import brute_force
-from harness import ROOT, TESTS, Case, available_isas, published
+from harness import ROOT, Case, available_isas, published
 
 QUEENS = ["--piece", "queen"]
-FIXTURES = TESTS / "fixtures" / "checkpoints-sieve"
-# The command of each fixture, and its count.
-PROBLEMS = {
-    "sieve-range": ("9 -k all --piece queen", 915442),  # the sum of row 9 of OEIS A348129
-    "sieve-pieces": ("10 -k 5 --piece queen", published("A348129")[(10, 5)]),
-    # By the backtracking method.
-    "sieve-torus": ("11 -k 5 --board torus", 640574),
-    "sieve-marked": ("9 -k 2..6 --piece queen --given e5 --blocked a1", 34256),
-}
 
 
 def queens(n, least=0, most=None):
@@ -164,18 +154,6 @@ class Ranges(Case):
             done = subprocess.run(referee, input=text, capture_output=True, text=True, check=False)
             self.assertEqual(done.returncode, code)
             self.assertIn(said, done.stdout + done.stderr)
-
-    def test_half_finished_checkpoints_resume(self):
-        paths = sorted(FIXTURES.iterdir())
-        self.assertEqual(len(paths), 2 * len(PROBLEMS))
-        for path in paths:
-            command, count = PROBLEMS[path.name.partition("-")[2].removesuffix(".ckpt.gz")]
-            copy = shutil.copy(path, self.folder)
-            with self.subTest(path.name):
-                self.assertEqual(self.json("status", copy)["units_done"], 32)
-                self.sqmpi("verify", "--all", copy)
-                result = self.json(*command.split(), "--checkpoint", copy)
-                self.assertEqual((result["method"], int(result["count"])), ("sieve", count))
 
 
 class EmptyBoard(Case):

@@ -54,7 +54,8 @@ class Refereed(Case):
             command, input=data, stdout=stdout, stderr=subprocess.PIPE, check=False, timeout=600
         )
         self.assertEqual(done.returncode, code, done.stderr)
-        self.assertEqual(bool(done.stderr), code != 0, done.stderr)
+        compared = not arguments or f"\nunit {arguments[0]} ".encode() in data
+        self.assertEqual(bool(done.stderr), code != 0 or not compared, done.stderr)
         return (done.stdout or b"").decode(), done.stderr.decode(errors="replace")
 
     def assert_prints(self, number, text, *arguments, code=0):
@@ -113,7 +114,10 @@ class Refereed(Case):
             with self.subTest(path.name):
                 text = gzip.decompress(path.read_bytes()).decode()
                 unit, tally = self.random.choice(sorted(tallies_in(text).items()))
-                self.assert_prints(tally, text, unit)
+                if " given=" in text or " blocked=" in text:
+                    self.assertEqual(self.referee(text, unit, code=2)[0], "")
+                else:
+                    self.assert_prints(tally, text, unit)
 
     def test_a_wrong_tally_is_caught_in_its_own_unit(self):
         for second in (False, True):

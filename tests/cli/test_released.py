@@ -37,6 +37,17 @@ PROBLEMS = {
     "backtrack-pieces": ("8 -k 5 --piece queen", published("A348129")[(8, 5)]),
     "backtrack-conflicts": ("conflicts 11", published("A000170")[11]),
     "backtrack-symmetric": ("classes 18", published("A051224")[18]),
+    "sieve-range": ("9 -k all --piece queen", 915442),  # the sum of row 9 of OEIS A348129
+    "sieve-pieces": ("10 -k 5 --piece queen", published("A348129")[(10, 5)]),
+    # By the backtracking method.
+    "sieve-torus": ("11 -k 5 --board torus", 640574),
+    "sieve-marked": ("9 -k 2..6 --piece queen --given e5 --blocked a1", 34256),
+    # By the cover method.
+    "halves-blocked": ("14 --blocked a1", 5092),
+    "halves-given": ("15 --given h8", 1740),
+    "halves-lopsided": ("15 --blocked a2,c7", 29384),
+    "colours-marked": ("12 --piece queen --given (1,3) --blocked (5,5)(9,2)", 944),
+    "colours-centre": ("11 --piece queen --given f6", 216),
     "turns-symmetric": ("classes 18", published("A051224")[18]),
     "turns-quarter-turn": ("classes 21 --piece queen --by quarter-turn", 704),  # OEIS A033148
     "turns-shifts": ("classes 17 --piece queen --board torus", 97),  # OEIS A053994
@@ -52,7 +63,7 @@ def versions_in(text):
 class Released(Case):
     def test_half_finished_checkpoints_resume(self):
         seen = set()
-        for path in sorted(FOLDER.iterdir()):
+        for path in sorted(FOLDER.glob("*.gz")):
             name = path.name.partition("-")[2].removesuffix(".ckpt.gz")
             command, expected = PROBLEMS[name]
             search = next((suffix for suffix in SEARCHES if name.endswith(suffix)), "")
@@ -71,7 +82,7 @@ class Released(Case):
         self.assertEqual(seen, set(PROBLEMS))
 
     def test_todays_versions_have_fixtures(self):
-        kept = {versions_in(gzip.decompress(p.read_bytes()).decode()) for p in FOLDER.iterdir()}
+        kept = {versions_in(gzip.decompress(p.read_bytes()).decode()) for p in FOLDER.rglob("*.gz")}
         registry = (ROOT / "src" / "method" / "registry.c").read_text()
         methods = re.findall(r"^    DO\((\w+)\)", registry, re.MULTILINE)
         self.assertIn("halves", methods)

@@ -79,7 +79,7 @@ class Usage(Case):
             ("many sizes", "classes", "7", "--board", "torus", "--by", "orbits-of-2"),
             ("every row", "classes", "7", "-k", "3"),
             ("plain board", "conflicts", "7", "--board", "torus"),
-            ("plain counts", "conflicts", "0..7", "--method", "halves"),
+            ("only counts", "conflicts", "0..7", "--method", "halves"),
             ("rows or bfile", "conflicts", "7", "--format", "svg"),
             ("empty row", "list", "7", "-k", "3", "--format", "columns"),
             ("columns, pairs", "list", "7", "--format", "bfile"),

@@ -40,6 +40,8 @@ static const char *const answers[][2] = {
     {"n=12 piece=queen by=fundamental", "1787"},
     {"n=12 piece=queen by=half-turn", "80"},
     {"n=12 piece=queen by=quarter-turn", "8"},
+    {"n=13 piece=queen board=torus by=fundamental", "11"},
+    {"n=33 piece=queen by=quarter-turn", "667904"},
     {"n=7 by=engaged", "28 0 0 0 0 0 12 0"},
 };
 
@@ -72,7 +74,7 @@ START_TEST(it_names_what_is_wrong_with_a_description) {
         {"n=8 board=sphere", "'sphere'"},
         {"n=8 by=size", "'size'"},
         {"n=8 by=engaged", "needs 360 bytes"},
-        {"n=7 by=fundamental board=torus", "empty plain board"},
+        {"n=7 by=orbits-of-2 board=torus", "empty plain board"},
         {"n=7 by=engaged given=a1", "empty plain board"},
         {"n=8 given=a1 b2", "(1,1) and (2,2) attack"},
         {"n=8 blocked=a9", "blocked: 'a9' names a square off"},

@@ -146,6 +146,8 @@ static void append_job_arguments(const struct cli *cli, const struct estimate *e
         append_text(command, size, " --board %s", board_name(problem->board));
     if (options->pieces >= 0)
         append_text(command, size, " -k %d", options->pieces);
+    if (has_range_of_k(problem))
+        append_text(command, size, "..%d", most_pieces(problem));
     if (options->method)
         append_text(command, size, " --method %s", options->method->name);
     if (options->double_check)

@@ -232,8 +232,7 @@ static bool find_best(const struct solving *task, struct solution *best) {
     return searched;
 }
 
-int largest_solvable(struct piece piece, enum board board, bool marked) {
-    (void)marked; // the limit is the same with marked squares
+int largest_solvable(struct piece piece, enum board board) {
     const bool usual = same_piece(piece, QUEEN) || same_piece(piece, SUPERQUEEN);
     return usual && board == BOARD_FLAT ? LARGEST_BOARD : USUAL_MAX_N;
 }
@@ -255,7 +254,7 @@ bool is_sound(const struct solving *task, const struct solution *solution) {
 }
 
 bool solve(const struct solving *task, struct solution *solution, struct error *error) {
-    assert(task->board->n <= largest_solvable(task->board->piece, task->board->board, true));
+    assert(task->board->n <= largest_solvable(task->board->piece, task->board->board));
     if (!find_best(task, solution))
         return FAIL_MEMORY(error);
     return is_sound(task, solution) || FAIL(error, EXIT_SYSTEM,

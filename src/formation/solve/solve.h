@@ -20,7 +20,7 @@ struct solving {
 };
 
 // The largest board that it takes for this piece and kind of board.
-int largest_solvable(struct piece piece, enum board board, bool marked);
+int largest_solvable(struct piece piece, enum board board);
 
 // The same task gives the same formation, which has passed is_sound. It fails if memory is short,
 // or if the formation does not pass.

@@ -237,7 +237,9 @@ static void destroy(void *state) {
 static uint64_t memory_needed(const struct problem *problem) {
     const uint64_t n = (uint64_t)problem->n,
                    z_count = binomial(problem->n / 2, problem->n / 4) + 16;
-    return sizeof(struct necklaces) + n / 2 * (3 * n / 4) * z_count * sizeof(uint32_t) * 5 / 4;
+    enum { FOR_THE_ALLOCATOR = 4 << 20 }; // a buffer that grows leaves its old blocks behind
+    return sizeof(struct necklaces) + FOR_THE_ALLOCATOR +
+           n / 2 * (3 * n / 4) * z_count * sizeof(uint32_t) * 5 / 4;
 }
 
 const struct counter necklaces_tuned = {create, add_case, destroy, memory_needed};
