@@ -148,7 +148,8 @@ static bool read_values(char *const values[KEYS], struct description *descriptio
            read_number(values, KEY_THREADS, 0, MAX_THREADS, &description->threads, error) &&
            read_marks(values, problem, error) &&
            (only_count || (has_n_pieces(problem) && !has_marked_squares(problem)) ||
-            FAIL(error, EXIT_USAGE, "by=%s needs n pieces on an empty board", values[KEY_BY]));
+            FAIL(error, EXIT_USAGE, "by=%s needs n pieces on the empty %s", values[KEY_BY],
+                 problem->board == BOARD_TORUS ? "torus" : "plain board"));
 }
 
 bool read_description(const char *text, struct description *description, struct error *error) {
