@@ -44,9 +44,9 @@ struct exit_meaning {
 // The last has no text.
 const struct exit_meaning *exit_meanings(void);
 
-command_fn count_command, classes_command, conflicts_command, list_command, solve_command,
-    check_command, attacks_command, estimate_command, status_command, merge_command, verify_command,
-    selftest_command;
+command_fn count_command, classes_command, conflicts_command, oeis_command, list_command,
+    solve_command, check_command, attacks_command, estimate_command, status_command, merge_command,
+    verify_command, selftest_command;
 
 bool show_help(struct cli *cli, struct error *error);
 

@@ -20,6 +20,15 @@ static const struct command commands[COMMAND_TOTAL] = {
          "sqmpi conflicts -n 14\n"
          "sqmpi conflicts -n 0..14 --by largest --format bfile\n",
          conflicts_command},
+    [COMMAND_OEIS] =
+        {"oeis", "[A-NUMBER [-n N]]",
+         "List the OEIS sequences that sqmpi can compute, describe one, or compute its "
+         "terms for some boards as b-file lines.",
+         "sqmpi oeis\n"
+         "sqmpi oeis A051223\n"
+         "sqmpi oeis A000170 -n 0..16 -o b000170.txt\n"
+         "mpirun -np 256 sqmpi oeis A007705 -n 31\n",
+         oeis_command},
     [COMMAND_LIST] = {"list", "-n N", "Print the placements, in lexicographic order.",
                       "sqmpi list -n 10 --format board\n"
                       "sqmpi list -n 8 --piece queen --fundamental --format svg >8.svg\n",

@@ -28,9 +28,8 @@ static bool check_method_for_range(const struct options *options, struct range r
     return true;
 }
 
-bool check_counting_options(const struct cli *cli, struct range range,
-                            const struct question *question, struct error *error) {
-    const struct options *const options = &cli->options;
+bool check_checkpoint_options(const struct options *options, struct range range,
+                              struct error *error) {
     if (options->checkpoint && options->no_checkpoint)
         return FAIL(error, EXIT_USAGE, "--checkpoint and --no-checkpoint contradict each other");
     if (is_partial(options) && options->no_checkpoint)
@@ -41,7 +40,13 @@ bool check_counting_options(const struct cli *cli, struct range range,
         return FAIL(error, EXIT_USAGE,
                     "%s is for one problem, and a range is several, each with its own checkpoint",
                     options->checkpoint ? "--checkpoint" : "--shard");
-    return check_method_for_range(options, range, question, error);
+    return true;
+}
+
+bool check_counting_options(const struct cli *cli, struct range range,
+                            const struct question *question, struct error *error) {
+    return check_checkpoint_options(&cli->options, range, error) &&
+           check_method_for_range(&cli->options, range, question, error);
 }
 
 // Boards too small for a method are left to another, so that a range can start at 1.

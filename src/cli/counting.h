@@ -13,7 +13,11 @@ struct counted {
     bool has_result; // complete or not; it may be there though the run failed
 };
 
-// Refuses options that do not go together, or with the range.
+// Refuses options about checkpoints that do not go together, or with the range.
+bool check_checkpoint_options(const struct options *options, struct range range,
+                              struct error *error);
+
+// The same, and a method that cannot do the whole range.
 bool check_counting_options(const struct cli *cli, struct range range,
                             const struct question *question, struct error *error);
 

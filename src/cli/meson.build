@@ -9,6 +9,7 @@ cli_sources = files(
   'commands/estimate.c',
   'commands/list.c',
   'commands/merge.c',
+  'commands/oeis.c',
   'commands/selftest.c',
   'commands/solve.c',
   'commands/status.c',
@@ -30,6 +31,7 @@ cli_sources = files(
   'status/gather.c',
   'status/json.c',
   'status/text.c',
+  'terms.c',
   'values.c',
 )
 cli = static_library('cli', cli_sources, include_directories: includes, link_with: [cluster, core])

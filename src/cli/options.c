@@ -204,14 +204,15 @@ FLAG(help)
 FLAG(version)
 
 #define FOR(command) (1U << COMMAND_##command)
-#define RUNS (FOR(COUNT) | FOR(CLASSES) | FOR(CONFLICTS))
+#define RUNS (FOR(COUNT) | FOR(CLASSES) | FOR(CONFLICTS) | FOR(OEIS))
 #define PLANS (RUNS | FOR(ESTIMATE))
+#define PROBLEMS (PLANS & ~FOR(OEIS)) // a sequence has its own piece, board and k
 #define MARKED (FOR(COUNT) | FOR(ESTIMATE) | FOR(LIST) | FOR(SOLVE))
 #define FORMATIONS (FOR(LIST) | FOR(SOLVE) | FOR(CHECK))
-#define BOARD_WORK (PLANS | FORMATIONS | FOR(ATTACKS))
+#define BOARD_WORK (PROBLEMS | FORMATIONS | FOR(ATTACKS))
 
 static const struct option table[] = {
-    {"size", 'n', VALUE_TEXT, "N", BOARD_WORK, set_n,
+    {"size", 'n', VALUE_TEXT, "N", BOARD_WORK | FOR(OEIS), set_n,
      "The board is N x N, from 1 to 32; to 37 for a count on the torus or of a rider; and to 1000 "
      "for check, attacks, and solve of queens or superqueens on the plain board. Counts and "
      "solve also take a range, A..B."},
@@ -225,7 +226,7 @@ static const struct option table[] = {
      "Count by the method's second plan, in a checkpoint of its own, and compare with the first."},
     {"board", 0, VALUE_CHOICE, BOARDS, BOARD_WORK, set_board,
      "On the torus every move wraps, leaps and rides too."},
-    {"pieces", 'k', VALUE_TEXT, "K", PLANS | FOR(LIST), set_pieces,
+    {"pieces", 'k', VALUE_TEXT, "K", PROBLEMS | FOR(LIST), set_pieces,
      "Place K pieces anywhere on the board, instead of N. To count each K of a range in one run, "
      "write A..B, or all for 0 to N."},
     {"given", 0, VALUE_TEXT, "SQUARES", MARKED, set_given,

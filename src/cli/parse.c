@@ -1,5 +1,6 @@
 // Turns the command line into options. Options may stand before or after the command.
 #include "cli/cli.h"
+#include "problem/sequence.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -85,6 +86,9 @@ static bool take_word(const char *word, struct options *options, struct error *e
         if (edit_distance(word, command_at(id)->name) <= CLOSE_ENOUGH)
             return FAIL(error, EXIT_USAGE, "unknown command '%s'; did you mean %s?",
                         excerpt(word).text, command_at(id)->name);
+    if (sequence_named(word))
+        return FAIL(error, EXIT_USAGE, "'%s' is a sequence: try `sqmpi oeis %s`",
+                    excerpt(word).text, sequence_named(word)->name);
     return FAIL(error, EXIT_USAGE,
                 "'%s' is neither a command nor a number; `sqmpi --help` lists the commands",
                 excerpt(word).text);

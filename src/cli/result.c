@@ -31,30 +31,20 @@ void describe_plan_in_json(const struct plan *plan, struct json *json) {
     json_integer(json, "units_total", plan->units);
 }
 
-static void describe_range_in_json(const struct result *result, struct json *json) {
-    struct phrase verdict;
-    struct error contradiction;
-    json_text(json, "published",
-              !published_in_range(&result->plan.problem)       ? "unknown"
-              : judge_result(result, &verdict, &contradiction) ? "agrees"
-                                                               : "differs");
-    json_counts(json, "by_pieces", result->answer, result->plan.problem.range_length);
-}
-
 void describe_answer_in_json(const struct result *result, struct json *json) {
     const struct problem *const problem = &result->plan.problem;
-    json_count(json, "count", result->count);
-    if (has_range_of_k(problem)) {
-        describe_range_in_json(result, json);
-        return;
-    }
     const struct published published = published_count(problem);
+    struct phrase verdict;
+    struct error contradiction;
+    json_count(json, "count", result->count);
     json_text(json, "published",
-              !published.known                   ? "unknown"
-              : published.count == result->count ? "agrees"
-                                                 : "differs");
+              !judge_result(result, &verdict, &contradiction)  ? "differs"
+              : published.known || published_in_range(problem) ? "agrees"
+                                                               : "unknown");
     if (published.sequence)
         json_text(json, "sequence", published.sequence);
+    if (has_range_of_k(problem))
+        json_counts(json, "by_pieces", result->answer, problem->range_length);
     if (wants_conflicts(problem))
         describe_rows_in_json(result, json);
     if (problem->question->symmetric)

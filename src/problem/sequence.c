@@ -48,6 +48,12 @@ int board_of_index(const struct sequence *sequence, int index) {
     }
 }
 
+struct problem with_every_k(struct problem problem) {
+    problem.pieces = 0;
+    problem.range_length = problem.n + 1;
+    return problem;
+}
+
 struct problem problem_of_term(const struct sequence *sequence, int n, int place) {
     assert(0 <= place && place < row_of_board(sequence, n).length);
     struct problem problem = usual_problem(n, sequence->piece);
@@ -60,7 +66,7 @@ struct problem problem_of_term(const struct sequence *sequence, int n, int place
         problem.pieces = place;
     else if (sequence->subject == SUBJECT_EACH_COLUMN)
         problem.given[0] = bit_at_64(place);
-    return problem;
+    return sequence->subject == SUBJECT_ANY_K ? with_every_k(problem) : problem;
 }
 
 int last_listed_index(const struct sequence *sequence) {

@@ -84,6 +84,9 @@ int board_of_index(const struct sequence *sequence, int index);
 // most that fit are all questions about the count of n pieces.
 struct problem problem_of_term(const struct sequence *sequence, int n, int place);
 
+// The one problem that counts 0 to n pieces on the same board.
+struct problem with_every_k(struct problem problem);
+
 // The index of the last of `terms`.
 int last_listed_index(const struct sequence *sequence);
 

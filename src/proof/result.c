@@ -101,24 +101,65 @@ bool make_result(const struct plan *plan, const struct totals *totals, const cha
     return !result->impossible;
 }
 
-bool judge_figure(const struct problem *problem, enum figure figure, u128 value,
-                  struct phrase *verdict, struct error *error) {
-    const struct published published = published_figure(problem, figure);
-    const bool agrees = !published.known || published.count == value;
+bool judge_term(const struct published *published, const char *what, u128 value,
+                struct phrase *verdict, struct error *error) {
+    const bool agrees = !published->known || published->count == value;
     *verdict = (struct phrase){0};
-    if (published.known)
+    if (published->known)
         APPEND(verdict->text, "this %s the published count (%s)",
-               agrees ? "agrees with" : "CONTRADICTS", published.source.text);
+               agrees ? "agrees with" : "CONTRADICTS", published->source.text);
     else
         APPEND(verdict->text, "there is no published count on record to compare it with");
-    if (published.sequence && !published.known)
+    if (published->elsewhere)
+        APPEND(verdict->text, ": OEIS %s has this term, but sqmpi's copy of the entry does not",
+               published->sequence);
+    else if (published->sequence && !published->known)
         APPEND(verdict->text, ": it lies beyond OEIS %s, whose last term on record is n = %d",
-               published.sequence, published.last_n);
+               published->sequence, published->last_n);
     return agrees ||
-           FAIL(error, EXIT_DISAGREEMENT, "the %s %s contradicts the published %s (%s); %s",
-                figure == FIGURE_TOTAL ? "count" : figure_name(figure), decimal(value).digits,
-                decimal(published.count).digits, published.source.text,
-                published.unconfirmed ? "one of the two is wrong" : "do not trust it");
+           FAIL(error, EXIT_DISAGREEMENT, "the %s %s contradicts the published %s (%s); %s", what,
+                decimal(value).digits, decimal(published->count).digits, published->source.text,
+                published->unconfirmed ? "one of the two is wrong" : "do not trust it");
+}
+
+bool judge_figure(const struct problem *problem, enum figure figure, u128 value,
+                  struct phrase *verdict, struct error *error) {
+    const char *const what = figure == FIGURE_TOTAL ? "count" : figure_name(figure);
+    const struct published first = published_figure(problem, figure);
+    if (!judge_term(&first, what, value, verdict, error))
+        return false;
+    for (int i = 0, others = 0; sequence_at(i); i++) {
+        const struct published other = published_in(sequence_at(i), problem, figure);
+        if (!other.known || other.sequence == first.sequence)
+            continue;
+        if (other.count != value)
+            return judge_term(&other, what, value, verdict, error);
+        APPEND(verdict->text, "%s %s", others++ ? " and" : ", and with", other.sequence);
+    }
+    return true;
+}
+
+// Holds each entry of the rows of conflicts against its triangle. It adds to the verdict on their
+// sum.
+static bool judge_rows(const struct result *result, struct phrase *verdict, struct error *error) {
+    const struct problem *const problem = &result->plan.problem;
+    bool known = false;
+    for (int i = 0; sequence_at(i); i++) {
+        const struct sequence *const triangle = sequence_at(i);
+        if (triangle->subject != SUBJECT_CONFLICTS || !same_piece(triangle->piece, problem->piece))
+            continue;
+        const struct row row = row_of_board(triangle, problem->n);
+        const u128 *const entries = row_of(result, (enum statistic)triangle->statistic);
+        for (int k = 0; k < row.length; k++) {
+            const struct published term = published_term(triangle, row.first_index + k);
+            if (term.known && term.count != entries[k])
+                return judge_term(&term, "entry", entries[k], verdict, error);
+            known |= term.known;
+        }
+    }
+    if (known)
+        APPEND(verdict->text, "; so do the four rows");
+    return true;
 }
 
 int published_in_range(const struct problem *range) {
@@ -137,6 +178,9 @@ static bool judge_range(const struct result *result, struct phrase *verdict, str
         if (!judge_figure(&single, FIGURE_TOTAL, result->answer[entry], verdict, error))
             return blame_entry(range, entry, error);
     }
+    const struct published sum = published_count(range);
+    if (!judge_term(&sum, "sum", result->count, verdict, error))
+        return false;
     const int known = published_in_range(range);
     *verdict = (struct phrase){0};
     if (known)
@@ -145,6 +189,9 @@ static bool judge_range(const struct result *result, struct phrase *verdict, str
                known == 1 ? "" : "s", known, range->range_length);
     else
         APPEND(verdict->text, "there is no published count on record to compare it with");
+    if (sum.sequence)
+        APPEND(verdict->text, "; the sum %s OEIS %s", sum.known ? "agrees with" : "lies beyond",
+               sum.sequence);
     return true;
 }
 
@@ -153,7 +200,8 @@ bool judge_result(const struct result *result, struct phrase *verdict, struct er
     if (has_range_of_k(problem))
         return judge_range(result, verdict, error);
     if (!problem->question->symmetric)
-        return judge_figure(problem, FIGURE_TOTAL, result->count, verdict, error);
+        return judge_figure(problem, FIGURE_TOTAL, result->count, verdict, error) &&
+               (!wants_conflicts(problem) || judge_rows(result, verdict, error));
     if (!counts_half_turns(problem->question))
         return judge_figure(problem, FIGURE_QUARTER_TURN, result->count, verdict, error);
     return judge_figure(problem, FIGURE_QUARTER_TURN, result->answer[1], verdict, error) &&

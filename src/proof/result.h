@@ -32,7 +32,11 @@ static inline const u128 *row_of(const struct result *result, enum statistic sta
     return result->answer + (int)statistic * (result->plan.problem.n + 1);
 }
 
-// Holds a figure against what is published, and says how it stands. A contradiction fails.
+// Holds a value against a term, and says how it stands. A contradiction fails.
+bool judge_term(const struct published *published, const char *what, u128 value,
+                struct phrase *verdict, struct error *error);
+
+// The same for a figure, and every sequence that has it.
 bool judge_figure(const struct problem *problem, enum figure figure, u128 value,
                   struct phrase *verdict, struct error *error);
 

@@ -80,7 +80,8 @@ class Ranges(Case):
             self.assertEqual(self.json(*command)["by_pieces"], list(map(str, counts)))
         report = self.out("status", "both")
         self.assertIn(f"count       {sum(counts)}\n{lines(counts, 2, 'pieces      ')}", report)
-        self.assertNotIn("b-file", report)
+        self.assertNotIn("b-file  ", report)  # the sum of these k is no term
+        self.assertIn("b-file for  A252593: 9 13848\n", report)
         self.assertIn("64 of 64", self.out("verify", "--all", "both"))
 
     def test_ranks(self):

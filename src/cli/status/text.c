@@ -34,7 +34,7 @@ static void name_problem(FILE *text, const struct problem *problem) {
     add(text, "problem     %s\n", describe_problem(problem).text);
     list_squares(text, "given       ", problem->given);
     list_squares(text, "blocked     ", problem->blocked);
-    const char *const sequence = has_range_of_k(problem) ? NULL : published_count(problem).sequence;
+    const char *const sequence = published_count(problem).sequence;
     if (wants_conflicts(problem) && same_piece(problem->piece, QUEEN))
         add(text, "sequence    OEIS A181499 to A181502, row %d\n", problem->n);
     else if (sequence && !wants_conflicts(problem))
@@ -215,7 +215,21 @@ static void describe_comparison(FILE *text, const struct comparison *comparison)
             comparison->plans > 2 ? ", and all the others that are finished" : "");
 }
 
-// The lines are given only if nothing in the report speaks against them.
+// The lines of another sequence that has the count, or some k of its range.
+static void give_lines_for(FILE *text, const struct sequence *sequence,
+                           const struct result *result) {
+    const struct problem *const problem = &result->plan.problem;
+    for (int entry = 0; entry < counts_of(problem); entry++) {
+        const struct problem single = problem_of_entry(problem, entry);
+        const struct published place = published_in(sequence, &single, counted_figure(problem));
+        if (place.sequence)
+            add(text, "b-file for  %s: %d %s\n", sequence->name, place.index,
+                decimal(result->answer[entry]).digits);
+    }
+}
+
+// The first line is for the sequence that the report names. The lines are given only if nothing in
+// the report speaks against them.
 static void give_b_file_lines(FILE *text, const struct status_report *report) {
     const struct result *result = NULL;
     for (size_t i = 0; i < report->plan_count; i++) {
@@ -223,14 +237,22 @@ static void give_b_file_lines(FILE *text, const struct status_report *report) {
             return;
         result = has_answer(&report->plans[i].result) ? &report->plans[i].result : result;
     }
-    if (!result || has_range_of_k(&result->plan.problem))
+    if (!result)
         return;
-    const int n = result->plan.problem.n;
-    if (wants_conflicts(&result->plan.problem))
+    const struct problem *const problem = &result->plan.problem;
+    const int n = problem->n;
+    if (wants_conflicts(problem)) {
         add(text, "b-file      each row above has the indices %d to %d\n", first_index_of_row(n),
             first_index_of_row(n) + n);
-    else
-        add(text, "b-file      %d %s\n", n, decimal(result->count).digits);
+        return;
+    }
+    const struct published first = published_count(problem);
+    if (first.sequence || !has_range_of_k(problem))
+        add(text, "b-file      %d %s\n", first.sequence ? first.index : n,
+            decimal(result->count).digits);
+    for (int i = 0; sequence_at(i); i++)
+        if (sequence_at(i)->name != first.sequence)
+            give_lines_for(text, sequence_at(i), result);
 }
 
 bool print_report(struct cli *cli, const struct status_report *report, struct error *error) {
