@@ -44,7 +44,7 @@ static struct problem leading_problem(const struct sequence *sequence, int n) {
 
 int largest_board_of(const struct sequence *sequence) {
     if (sequence->subject == SUBJECT_MOST_PIECES)
-        return largest_solvable(sequence->piece, sequence->board, false);
+        return largest_solvable(sequence->piece, sequence->board);
     const int n = USUAL_MAX_N - !row_of_board(sequence, USUAL_MAX_N).length;
     const struct problem problem = leading_problem(sequence, n);
     return largest_countable(&problem);
