@@ -88,6 +88,15 @@ class Layers(unittest.TestCase):
             if not name.startswith(("cli/", "manual/")):
                 self.assertNotRegex(text, r"\b(stdout|stderr)\b[,)]|\b(printf|puts|say)\(", name)
 
+    def test_a_struct_or_enum_tag_names_one_thing(self):
+        homes = {}
+        for name, text in FILES.items():
+            for tag in re.findall(r"(?m)^(?:static const )?(?:struct|enum|union) (\w+) \{", text):
+                # Each instruction set has its own definition of the vector layer's types.
+                homes.setdefault(tag, set()).add("simd" if name.startswith("simd/") else name)
+        self.assertGreater(len(homes), 100)
+        self.assertEqual({tag: names for tag, names in homes.items() if len(names) > 1}, {})
+
     def test_only_one_folder_knows_mpi(self):
         folders = {name.split("/")[0] for name, text in FILES.items() if "<mpi" in text}
         self.assertEqual(folders, {"cluster"})
