@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Computes the tables in results/. It takes many core-hours, and resumes if it is stopped.
 #
-#   jobs/results.sh [superqueen] [queen] [conflicts] [orbits] [torus] [pieces] [A189864...]
+#   jobs/results.sh [superqueen] [queen] [conflicts] [orbits] [torus] [torus-classes] [pieces] [A189864...]
 #
 # The default is every table. A sequence goes to its first new term, unless `last_boards` says more.
 # The program itself fails on a count that contradicts a published one, or another plan.
@@ -46,6 +46,13 @@ note() {
         '{ printf "# %s: %s core-hours by %s on %s at commit %s, digest %s\n", text, $1, $2, $3, $4, $5 }'
 }
 
+# publish ARGUMENT...: keeps both plans' finished checkpoints of a new term beside the tables.
+publish() {
+    mkdir -p "$results/checkpoints"
+    cp "$(sqmpi "$@" --show checkpoint)" "$(sqmpi "$@" --double-check --show checkpoint)" \
+        "$results/checkpoints"
+}
+
 # terms FIRST NEW LAST ARGUMENT...: the boards from NEW on are counted by both plans.
 terms() {
     local n last
@@ -56,6 +63,7 @@ terms() {
     for n in $(seq "$2" "$last"); do
         note "n = $n is new" "${@:4}" -n "$n"
         note "n = $n agrees with the second plan" "${@:4}" -n "$n" --double-check
+        publish "${@:4}" -n "$n"
     done
     sqmpi "${@:4}" -n "$1..$last"
 }
@@ -93,16 +101,34 @@ conflict_runs() {
     done
 }
 
+# published SEQUENCE N
+published() {
+    awk -v name="$1" -v n="$2" '$1 == name && $3 == n { print $5 }' "$root/tests/fixtures/published.tsv"
+}
+
 orbits_of_8() {
     local n total symmetric
     echo "# By subtraction: the published total (A051223), less \`sqmpi classes -n N --by half-turn\`, over 8."
     echo "# The terms from n = 22 on are new, and rest on those totals."
     for n in $(seq "$(capped 26)"); do
-        total=$(awk -v n="$n" '$1 == "A051223" && $3 == n { print $5 }' "$root/tests/fixtures/published.tsv")
+        total=$(published A051223 "$n")
         symmetric=$(sqmpi classes -n "$n" --by half-turn)
         [ $(((total - symmetric) % 8)) -eq 0 ]
         echo "$n $(((total - symmetric) / 8))"
     done
+}
+
+# torus_classes N: for an odd N, by Burnside's lemma.
+torus_classes() {
+    local n=$1 kept search=(classes -n "$1" --piece queen --board torus --by half-turn)
+    echo "# From the published total (A051906), which sqmpi has not counted, and \`sqmpi ${search[*]}\`."
+    note "The search" "${search[@]}"
+    note "It agrees with the second plan" "${search[@]}" --double-check
+    publish "${search[@]}"
+    kept=$(($(sqmpi "${search[@]}") + 2 * $(sqmpi "${search[@]}" --show quarter_turn)))
+    kept=$(($(published A051906 "$n") + $(sqmpi "${search[@]}" --show shifts) + n * n * kept))
+    [ $((kept % (8 * n * n))) -eq 0 ]
+    echo "$((n / 2)) $((kept / (8 * n * n)))"
 }
 
 # keep FILE COMMAND...: a table appears whole, or not at all.
@@ -113,7 +139,7 @@ keep() {
 
 b_files() { for name in "$@"; do keep "b${name#A}.txt" sequence "$name"; done; }
 
-[ $# -gt 0 ] || set -- superqueen queen conflicts orbits torus pieces A1898{64..72} A18988{0,1}
+[ $# -gt 0 ] || set -- superqueen queen conflicts orbits torus{,-classes} pieces A1898{64..72} A18988{0,1}
 for part in "$@"; do
     case $part in
     superqueen) keep superqueens.tsv classes_table superqueen A05122{3,4} A35266{1,2,3} ;;
@@ -130,6 +156,7 @@ for part in "$@"; do
         keep torus-queens.txt sequence A051906
         keep torus-superqueens.txt terms 1 11 29 count --board torus
         ;;
+    torus-classes) keep b053994.txt torus_classes $(($(capped 31) | 1)) ;;
     pieces)
         b_files A348129 A287227 A252593
         keep superqueens-by-k.txt terms 1 1 17 count -k all

@@ -49,6 +49,8 @@ void describe_answer_in_json(const struct result *result, struct json *json) {
         describe_rows_in_json(result, json);
     if (problem->question->symmetric)
         json_count(json, "quarter_turn", result->answer[quarter_turn_entry(problem->question)]);
+    if (counts_shifts(problem->question))
+        json_count(json, "shifts", result->answer[SHIFTS_ENTRY]);
 }
 
 void describe_in_json(const struct result *result, struct json *json) {
