@@ -1,16 +1,10 @@
-// Decides where one placement ends and the next begins, among lists on neighbouring lines.
-// A list is a placement, and so is a run of lines with one square each. Such parts are held back
-// while they could be one placement that was broken over lines, which is refused. In a file of
-// given or blocked squares, all the squares are one part.
+// Decides where one placement ends and the next begins, among lists on neighbouring lines. A part
+// is one list, or a run of lines with a single square each. Each part is a placement, but the batch
+// holds parts back while they could be one placement broken over lines, like `1 5 8 6` above
+// `3 7 2 4`, which is refused. In a file of marks, all the squares are one part.
 #include "formation/read/grammar.h"
 
 #define SEQUEL "this may go on from line %ld; put each placement on one line, in brackets"
-
-static struct list held_in(const struct batch *batch) {
-    return (struct list){.squares = ITEMS(batch->squares, struct written),
-                         .count = (int)ITEM_COUNT(batch->squares, struct written),
-                         .columns = batch->first.columns};
-}
 
 // `list -k 1` prints every square in order, or with --fundamental a triangle of them. This gives
 // the width of such a listing, or of its start; or else zero.
@@ -28,30 +22,29 @@ static int listing_width(struct list part) {
     return width > 1 ? width : 0;
 }
 
-// Two bare numbers are columns if their line is alone, and squares if such lines are a whole board.
-static bool deliver_bare_pairs(struct reader *reader, struct list part) {
+// `2 4` on its own is two columns. Several such lines are squares, if they make a whole board.
+static bool deliver_two_numbers(struct reader *reader, struct list part) {
     const struct written top = part.squares[0];
     const bool marks = reader->source.marks, sized = reader->size_line;
     struct written two[] = {{.column = top.row, .line = top.line}, {.column = top.column}};
-    if (part.count == 1 && !(marks && (sized || reader->batch.first.separator != ' ')))
-        return deliver_list(reader, (struct list){.squares = two, .count = 2, .columns = true},
-                            true);
+    if (part.count == 1 && !(marks && (sized || part.separator != ' ')))
+        return deliver_list(reader, (struct list){two, 2, .columns = true}, true);
     bool header = !sized && top.row == 0 && top.column == 1; // a data frame's `0,1`
     for (int i = 0; i < part.count; i++)
         header &= part.squares[i].column != 0;
-    if (header || part.count == 1 ||
-        (!marks && !sized && part.count != MAX(3, board_size(reader, part))))
+    const bool whole = marks || sized || part.count == MAX(3, board_size(reader, part));
+    if (header || part.count == 1 || !whole)
         return refuse(reader, top.line,
                       "two numbers may be columns or a header; write (row,column)");
     return deliver_list(reader, part, false);
 }
 
 static bool deliver_part(struct reader *reader, struct list part) {
-    if (reader->batch.bare)
-        return deliver_bare_pairs(reader, part);
-    if (reader->source.marks || !part.squares->alone || part.count == 1)
-        return deliver_list(reader, part, part.squares->alone && part.count == 1);
-    const int width = reader->batch.label ? 0 : listing_width(part);
+    if (part.two_numbers)
+        return deliver_two_numbers(reader, part);
+    if (reader->source.marks || !part.squares->single || part.count == 1)
+        return deliver_list(reader, part, part.squares->single && part.count == 1);
+    const int width = part.family ? 0 : listing_width(part);
     if (!width && part.count <= board_size(reader, part))
         return deliver_list(reader, part, false);
     if (!width || (part.squares[part.count - 1].row != width && part.count <= width + 2))
@@ -64,104 +57,115 @@ static bool deliver_part(struct reader *reader, struct list part) {
 }
 
 static bool deliver_parts(struct reader *reader) {
-    const struct list held = held_in(&reader->batch);
-    struct list part = held;
-    reader->batch.squares.size = 0;
-    reader->batch.parts = 0;
-    for (int end = 1; end <= held.count; end++)
-        if (end == held.count || held.squares[end].starts_part) {
-            part.count = (int)(held.squares + end - part.squares);
-            if (!deliver_part(reader, part))
-                return false;
-            part.squares += part.count;
-        }
+    struct list part = reader->batch.held;
+    reader->batch.parts = reader->batch.held.count = 0;
+    reader->batch.room.size = 0;
+    for (int left = part.count; left > 0; left -= part.count, part.squares += part.count) {
+        part.count = 1;
+        while (part.count < left && !part.squares[part.count].starts_part)
+            part.count++;
+        if (!deliver_part(reader, part))
+            return false;
+    }
     return true;
 }
 
-// Columns may if they fill the board or all differ. Squares may if their rows count up, or if they
-// fill the board and are in order or in different rows.
 static bool may_be_one_placement(struct list held, int size) {
-    bool distinct = true, counting = true, rows_rise = true, columns_rise = true;
+    bool distinct = true, rows_count_up = true, rows_rise = true, columns_rise = true;
     for (const struct written *at = held.squares + 1; at < held.squares + held.count; at++) {
         for (const struct written *other = held.squares; distinct && other < at; other++)
             distinct = held.columns ? other->column != at->column : other->row != at->row;
-        counting &= held.squares->row <= 1 && at->row == at[-1].row + 1;
+        rows_count_up &= held.squares->row <= 1 && at->row == at[-1].row + 1;
         rows_rise &= at->row >= at[-1].row;
         columns_rise &= at->column >= at[-1].column;
     }
-    if (held.columns) // a slip may hide the last column
+    if (held.columns) // If the largest column was mistyped, the size is guessed one too small.
         return distinct || held.count == size || held.count == size + 1;
-    return counting || (held.count == size && (distinct || rows_rise || columns_rise));
+    return rows_count_up || (held.count == size && (distinct || rows_rise || columns_rise));
 }
 
-// Once a part is complete, this refuses what may be one placement, or delivers what cannot be.
-static bool weigh_parts(struct reader *reader) {
+// Ends the last part. Refuses parts that may be one placement, and delivers those too many for one.
+static bool close_part(struct reader *reader) {
     struct batch *const batch = &reader->batch;
-    const struct list held = held_in(batch);
-    const int size = board_size(reader, held), half = held.count / 2, top = held.squares->column;
+    const struct list held = batch->held;
     batch->growing = false;
+    const int size = board_size(reader, held), half = held.count / 2, top = held.squares->column;
     if (batch->parts > 1 && may_be_one_placement(held, size))
         return refuse(reader, held.squares[held.count - 1].line, SEQUEL, held.squares->line);
-    if (batch->parts == 2 && held.columns && held.squares[half].starts_part &&
-        (half > size || (half == 3 && size > 3)) && top <= 1 &&
-        held.squares[half].column == top + 1)
+    // An index may lead each line, as in `1 2 4 1 3` above `2 3 1 4 2`, or `1 1 2` above `2 2 4`.
+    const bool two_alike = batch->parts == 2 && held.columns && held.squares[half].starts_part;
+    const bool numbered = two_alike && top <= 1 && held.squares[half].column == top + 1;
+    if (numbered && (half > size || (half == 3 && size > 3)))
         return refuse(reader, held.squares->line, "each line may start with a column or an index");
     batch->settled |= held.count > LARGEST_BOARD || (batch->parts > 1 && held.count > size);
     return !batch->settled || deliver_parts(reader);
 }
 
-// `label` is a stem, or zero for none.
-bool add_list(struct reader *reader, struct list *list, unsigned label) {
+// Whether the list may be more of the placement that the batch began. One that has brackets or a
+// label of its own is whole; but not `Queen 2: (2,4)`, nor `at(1,2) at(2,4)`.
+static bool joins_batch(const struct reader *reader, struct list list) {
+    const struct list held = reader->batch.held;
+    if (reader->source.marks)
+        return !list.columns && !held.columns;
+    return held.squares && list.columns == held.columns && list.two_numbers == held.two_numbers &&
+           list.family == held.family && list.squares->chess == held.squares->chess &&
+           (list.squares->single || list.name.count || (!list.family && !list.bracketed));
+}
+
+// Single squares add to the part that is growing. Any other list is a part in itself.
+static bool hold_list(struct reader *reader, struct list list) {
     struct batch *const batch = &reader->batch;
-    struct written *const square = list->squares;
-    const bool marks = reader->source.marks, plain = !label && !list->bracketed;
-    const bool bare = list->columns && list->count == 2 && reader->size != 2;
-    const bool brief = bare || (list->columns && list->count == 1);
-    if (batch->parts && plain && !marks && (batch->first.columns ? brief : batch->open))
-        return refuse(reader, square->line, SEQUEL, held_in(batch).squares->line);
-    if (batch->parts && marks && label && label != batch->label)
-        return refuse(reader, square->line,
-                      "a new label starts; keep one kind of square in the file");
-    if (!list->count || (brief && !bare))
-        return end_batch(reader) && deliver_list(reader, *list, brief);
-    if (bare) {
-        *square = (struct written){
-            .row = square[0].column, .column = square[1].column, .line = square->line};
-        *list = (struct list){.squares = square, .count = 1, .separator = list->separator};
-    }
-    const bool alone = !list->columns && (marks || (list->count == 1 && !list->bracketed));
-    const bool alike = list->columns == batch->first.columns && bare == batch->bare &&
-                       label == batch->label && square->chess == batch->chess;
-    const bool goes_on =
-        marks ? alone && !batch->first.columns : alike && (alone || plain || list->name.count);
-    if (goes_on ? !alone && batch->growing && !weigh_parts(reader) : !end_batch(reader))
+    struct written *const at = list.squares;
+    if (!at->single && batch->growing && !close_part(reader))
         return false;
-    if (!batch->parts)
-        *batch = (struct batch){
-            batch->squares,           *list, label, .bare = bare, .chess = square->chess,
-            .settled = batch->settled};
-    batch->parts += square->starts_part = !batch->growing;
-    batch->growing = square->alone = alone;
-    batch->open = list->ends_in_comma && !alone && !list->bracketed;
-    if (held_in(batch).count > 2 * HUGE_NUMBER)
-        return refuse(reader, square->line, "a placement may name two million squares at most");
-    if (!bytes_append(&batch->squares, square, (size_t)list->count * sizeof *square))
+    if (batch->held.count > 2 * HUGE_NUMBER)
+        return refuse(reader, at->line, "a placement may name two million squares at most");
+    at->starts_part = !batch->growing;
+    if (!bytes_append(&batch->room, at, (size_t)list.count * sizeof *at))
         return FAIL_MEMORY(reader->error);
-    return alone || weigh_parts(reader);
+    batch->held = batch->parts ? batch->held : list;
+    batch->held.squares = ITEMS(batch->room, struct written);
+    batch->held.count = (int)ITEM_COUNT(batch->room, struct written);
+    batch->parts += at->starts_part;
+    batch->growing = at->single;
+    batch->ends_in_comma = list.ends_in_comma && !at->single && !list.bracketed;
+    return at->single || close_part(reader);
+}
+
+bool add_list(struct reader *reader, struct list list) {
+    const struct batch *const batch = &reader->batch;
+    struct written *const at = list.squares;
+    const bool marks = reader->source.marks, one_number = list.columns && list.count == 1;
+    const bool two_numbers = list.columns && list.count == 2 && reader->size != 2;
+    // A tail is like `2 4` below columns, or any list below `(1,2), (2,4),`.
+    const bool tail = batch->held.columns ? one_number || two_numbers : batch->ends_in_comma;
+    if (batch->parts && !marks && tail && !list.family && !list.bracketed)
+        return refuse(reader, at->line, SEQUEL, batch->held.squares->line);
+    if (batch->parts && marks && list.family && list.family != batch->held.family)
+        return refuse(reader, at->line, "a new label starts; keep one kind of square in the file");
+    if (!list.count || one_number)
+        return end_batch(reader) && deliver_list(reader, list, one_number);
+    if (two_numbers) {
+        *at = (struct written){.row = at[0].column, .column = at[1].column, .line = at->line};
+        list = (struct list){at, 1, .two_numbers = true, .separator = list.separator,
+                             .family = list.family};
+    }
+    at->single = !list.columns && (marks || (list.count == 1 && !list.bracketed));
+    return (joins_batch(reader, list) || end_batch(reader)) && hold_list(reader, list);
 }
 
 bool pause_batch(struct reader *reader) {
     if (reader->source.marks)
         return true;
-    if (reader->batch.growing && !weigh_parts(reader))
+    if (reader->batch.growing && !close_part(reader))
         return false;
     reader->batch.settled = false;
-    const struct list held = held_in(&reader->batch);
+    const struct list held = reader->batch.held;
     return held.count < 2 || held.count < board_size(reader, held) || deliver_parts(reader);
 }
 
 bool end_batch(struct reader *reader) {
-    const bool ended = (!reader->batch.growing || weigh_parts(reader)) && deliver_parts(reader);
+    const bool ended = (!reader->batch.growing || close_part(reader)) && deliver_parts(reader);
     reader->batch.settled = false;
     return ended;
 }

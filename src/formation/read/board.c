@@ -41,8 +41,7 @@ void place(struct reader *reader, struct square square) {
 
 bool finish_board(struct reader *reader) {
     struct error *const error = reader->error;
-    return reader->is_scrap ||
-           reader->source.visit(reader->source.context, &reader->board, error) ||
+    return reader->source.visit(reader->source.context, &reader->board, error) ||
            (error->code == EXIT_USAGE && refuse(reader, reader->board_line, "%s", error->message));
 }
 
@@ -100,5 +99,5 @@ bool deliver_list(struct reader *reader, struct list list, bool scrap) {
                           size ? "" : "at most ", n, n, first);
         place(reader, square);
     }
-    return finish_board(reader);
+    return scrap || finish_board(reader);
 }

@@ -1,12 +1,9 @@
-// What the reader's files share. Unless a comment says otherwise, false means the error is set.
+// What the reader's files share. Marks are given or blocked squares; a diagram is drawn in signs.
 #pragma once
 
 #include "base/lines.h"
 #include "formation/read/reader.h"
 #include "formation/read/tokens.h"
-
-#include <stdlib.h>
-#include <sys/param.h>
 
 enum axis { AXIS_NONE, AXIS_ROW, AXIS_COLUMN };
 
@@ -15,33 +12,36 @@ struct written {
     int row, column, gap; // `gap` is the width of what stands before it
     long line;
     bool chess;
-    bool starts_part, alone; // in a batch; `alone` if it was the only square of its line
+    bool starts_part, single; // in a batch; `single` if it was added as a line of one square
 };
 
 struct list {
     struct written *squares;
     int count;
-    bool columns, bracketed, ends_in_comma, padded; // the last, if its first cell is empty
+    bool columns, two_numbers; // `2 4 1 3`, not squares; `2 4`, which is held as one square
+    bool bracketed, ends_in_comma, first_cell_empty;
     char separator;
     struct span name;  // of its pairs, as in at(1,2)
+    unsigned family;   // a hash of its label, its name and being in a table; zero for none of them
     const char *doubt; // why its columns cannot be trusted, or NULL
 };
 
-// A line of a diagram, with the cells of all the boards abreast. A blank cell's mark is a space.
-struct row {
+// A line of a diagram, with the cells of all the boards abreast. `width` is one board's.
+struct drawn_row {
     long line;
     int cells, width;
     bool spaced, faint; // its cells do not touch; it is all dashes or blanks, so it may be a rule
-    char mark[LONGEST_LINE + 2];
+    char sign[LONGEST_LINE + 2]; // of each cell, as a string; a space for a blank one
 };
 
 struct table {
-    char delimiter;          // a space for any blank
-    int cells, first, count; // in the header; and those that hold the placement
-    bool pairs, column_first, numeric;
-    bool further;    // the header has a cell that is neither the placement's nor an index
-    int rows, index; // so far, and the last one's index or -1
-    bool after_gap;
+    char delimiter;             // a space for any gap
+    int headings, start, width; // the placement is in `width` cells, from number `start` on
+    bool pairs, column_first;   // the header is like `row,col`; like `col,row`
+    bool numeric, like_list;    // its series is like `0,1,2`; it is a list too, like `a1,a2,a3`
+    bool further;               // it has a cell that is neither the placement's nor an index
+    int rows, last_index;       // of the rows so far; -1 if the last had no index
+    bool after_gap;             // an empty line came after the last row
 };
 
 struct reader {
@@ -51,34 +51,33 @@ struct reader {
     struct error *error;
     int size;                    // the source's, or what the text has declared, or zero
     long size_line, board_line;  // of the last declaration and the last placement, or zero
-    bool size_is_bare, is_scrap; // of those
+    bool size_is_lone, is_scrap; // that size was `6`, not `n = 6`; that placement is a scrap
     struct formation board;
-    struct buffer room; // for a list's squares
-    struct row row;
+    struct buffer room; // for the squares of the list in hand
+    struct drawn_row row;
     struct span header; // that waits for the next line to show whether it heads anything
     struct table table;
     bool in_table, below_most; // below solve's `most 1`, a 1x1 board is no scrap
-    int headings;              // the cells of the title above
+    int title_cells;           // of the title above, which may be a header of unknown words
     enum axis axis;            // that the last list's label named
 
     struct batch {
-        struct bytes squares;
-        struct list first; // of the lists that are held, for its style only
-        unsigned label;
+        struct list held; // the squares of all its parts, with the style of the first
+        struct bytes room;
         int parts;
-        bool bare, chess, open; // of two numbers a line; the last list ended in a comma
-        bool growing, settled;  // the last part takes more squares; each list is known to be whole
+        bool growing, ends_in_comma; // the last part may take more squares; it promised more
+        bool settled;                // lists of this style have proved whole, so none is held
     } batch;
     struct diagram {
-        struct buffer marks;
-        int rows, cells, width; // the rows so far, of up to two boards; zero between diagrams
-        long line, line_of_mark[128];
-        int faint_rows, faint_cells; // above it, which are its own unless it has enough without
-        char faint_mark;
+        struct buffer signs;
+        int rows, cells, width;       // the rows so far, of up to two boards; zero between diagrams
+        long line, line_of_sign[128]; // where it starts, and where each sign is first seen
+        int faint_rows, faint_cells;  // of the faint rows just above it: see add_rule
+        char faint_sign;
     } diagram;
 };
 
-// prose.c: titles, labels and sizes. A stem is a hash of the text without its digits.
+// prose.c. These only look at the tokens. A `size` is the board's, or zero if that is unknown.
 enum axis axis_named(struct span span, int place);
 bool has_name(struct span span, const char *names);
 bool has_digit(struct span span);
@@ -86,20 +85,21 @@ bool names_coordinates(struct span span);
 bool is_title(struct span span, int size);
 int label_length(struct span span, int size);
 const struct token *declared_size(struct span span);
-unsigned stem_of(struct span span);
+unsigned stem_of(struct span span); // a hash of the text without its digits; zero if all digits
 
-// list.c and table.c. These only say whether the span fits the rule, and so does read_row.
-bool read_list(const struct reader *reader, struct span span, struct list *list);
+// These say whether the span has a form, and set no error. They write their result even if not.
+bool read_list(struct reader *reader, struct span span, struct list *list); // and reader->room
+bool read_row(struct reader *reader, struct span span);                     // into reader->row
 bool read_header(struct span line, struct table *table);
-bool cut_row(const struct table *table, struct span line, struct span *index, struct span *cells);
+bool is_row_of(const struct table *table, struct span line, struct span *index, struct span *own);
 
-// diagram.c and batch.c add lines up. They pause at an empty line, and end at another kind of line.
-bool read_row(struct reader *reader, struct span span);
-bool add_row(struct reader *reader, const struct row *row);
+// From here on, false means that the error is set. diagram.c and batch.c add lines up to
+// placements. An empty line pauses them, which delivers what is complete; other lines end them.
+bool add_row(struct reader *reader, const struct drawn_row *row);
 bool pause_diagram(struct reader *reader);
 bool end_diagram(struct reader *reader);
 bool deliver_fen(struct reader *reader, const struct token *fen);
-bool add_list(struct reader *reader, struct list *list, unsigned label);
+bool add_list(struct reader *reader, struct list list);
 bool pause_batch(struct reader *reader);
 bool end_batch(struct reader *reader);
 
@@ -107,7 +107,7 @@ bool end_batch(struct reader *reader);
 // placement only if the text holds no other, so it is kept until the end.
 bool start_board(struct reader *reader, int n, bool scrap, long line);
 void place(struct reader *reader, struct square square);
-bool finish_board(struct reader *reader);
+bool finish_board(struct reader *reader); // hands it to the visitor
 bool deliver_list(struct reader *reader, struct list list, bool scrap);
 int board_size(const struct reader *reader, struct list list); // if unknown, the least that fits
 struct short_text quote(struct span span);

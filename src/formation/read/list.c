@@ -79,24 +79,23 @@ static bool read_items(struct span span, enum item item, struct list *list) {
     return true;
 }
 
-// Given or blocked squares may be bare pairs, `1,3 4,5`; in a file, just one of those is two
-// numbers.
-bool read_list(const struct reader *reader, struct span whole, struct list *list) {
-    const int bare_pairs = !reader->source.file ? 1 : reader->source.marks ? 2 : HUGE_NUMBER;
+// Marks may be bare pairs, like `1,3 4,5`. In a file, one such pair on a line is two numbers.
+bool read_list(struct reader *reader, struct span whole, struct list *list) {
+    const int fewest_pairs = !reader->source.file ? 1 : reader->source.marks ? 2 : HUGE_NUMBER;
     struct written *const room = reader->room.data;
     *room = (struct written){.line = whole.count ? whole.at->line : 0};
     struct span span = unpadded(whole);
-    const bool comma =
-        is_sign(whole, whole.count - 1, ",") && !is_sign(whole, whole.count - 2, ",");
-    const bool padded = is_sign(whole, is_sign(whole, 0, "|"), ",;|");
+    const int end = whole.count - 1, start = is_sign(whole, 0, "|") ? 1 : 0;
     span.count -= span.count > 1 && is_sign(span, span.count - 1, ".");
     // `(1,3)` is a square, but `[1,3]` is a list of two numbers.
     const bool of_numbers = is_enclosed(span) && is_sign(span, 0, "[{") && is_kind(span, 1, NUMBER);
     for (enum item item = ITEM_SQUARE; item < ITEM_KINDS; item++)
         for (int brackets = of_numbers; brackets <= is_enclosed(span); brackets++) {
-            *list = (struct list){room, 0, item == ITEM_COLUMN, brackets, comma, .padded = padded};
+            *list = (struct list){room, .columns = item == ITEM_COLUMN, .bracketed = brackets};
+            list->ends_in_comma = is_sign(whole, end, ",") && !is_sign(whole, end - 1, ",");
+            list->first_cell_empty = is_sign(whole, start, ",;|");
             if (read_items(slice(span, brackets, span.count - brackets), item, list) &&
-                (item != ITEM_BARE_PAIR || list->count >= bare_pairs))
+                (item != ITEM_BARE_PAIR || list->count >= fewest_pairs))
                 return true;
         }
     return false;

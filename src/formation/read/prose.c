@@ -33,7 +33,7 @@ bool names_coordinates(struct span span) {
     return false;
 }
 
-// 2413 may be columns with no spaces between them.
+// 2413 may be columns with no spaces between them. 1234 is more likely a count or a seed.
 static bool is_shuffled(const struct token *number) {
     bool shuffled = number->length >= 4 && number->length <= 9;
     for (int digit = 1; shuffled && digit <= number->length; digit++)
@@ -66,16 +66,16 @@ static bool holds_numbers(struct span span, int size) {
     return false;
 }
 
-// Those, a chess square, FEN, or a piece with two empty squares after it. x86 is on no usual board.
+// Whether it has such numbers, FEN, the start of a diagram like `Q..`, or a chess square (not x86).
 static bool holds_data(struct span span, int size) {
     for (int i = 0, empties = -1; i < span.count; i++) {
         const bool square =
             is_kind(span, i, CHESS) && span.at[i].value <= (size > MAX_N ? size : MAX_N);
         if (square || is_kind(span, i, FEN) ||
-            (is_sign(span, i, EMPTY_MARKS) && empties >= 0 && ++empties == 2))
+            (is_sign(span, i, EMPTY_SIGNS) && empties >= 0 && ++empties == 2))
             return true;
-        if (!is_sign(span, i, EMPTY_MARKS SEPARATORS))
-            empties = is_sign(span, i, PIECE_MARKS) ? 0 : -1;
+        if (!is_sign(span, i, EMPTY_SIGNS SEPARATORS))
+            empties = is_sign(span, i, PIECE_SIGNS) ? 0 : -1;
     }
     return holds_numbers(span, size);
 }

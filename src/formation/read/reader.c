@@ -1,4 +1,4 @@
-// Decides which rule of the grammar each line falls under: see take_line, and then take_value.
+// Decides which form of the grammar each line has: see take_line, and then take_value.
 #include "formation/read/grammar.h"
 
 #define GIVEN "given|init"
@@ -7,13 +7,13 @@
 #define USUAL_LABELS "solution|queen|queens|square|squares|cols|columns"
 // What --json prints beside `n` and `squares`.
 #define OWN "k|piece|board|columns|valid|attacks|engaged|orbit|proved|most_possible|seed|read_from_"
-#define KEYS "squares|cols|columns|rows|x|y"
+#define KEYS "squares|cols|columns|rows|x|y" // whose list must be the only one in its object
 #define LONE "a lone number may be a size, a count or columns; if those, put a space between"
-enum { DEEPEST = 8 }; // collections within collections
+enum { MOST_NESTED = 8, TABLE_FAMILY = 1 }; // The latter sets a table's lists apart from others.
 
 static bool end_all(struct reader *reader) {
     reader->axis = AXIS_NONE;
-    reader->headings = 0;
+    reader->title_cells = 0;
     return end_diagram(reader) && end_batch(reader);
 }
 
@@ -23,13 +23,13 @@ static bool warn(struct reader *reader, struct span span, const char *fate) {
     return true;
 }
 
-// A bare number is a size only at the top of the text, or where the placements above had one too.
-static bool declare_size(struct reader *reader, const struct token *number, bool bare) {
+// A lone number is a size only at the top of the text, or where the placements above had one too.
+static bool declare_size(struct reader *reader, const struct token *number, bool lone) {
     const int n = number->value, asked = reader->source.size;
     const bool holding = reader->batch.parts || reader->diagram.rows;
-    const bool unused = !holding && reader->size_line > reader->board_line;
-    if (bare &&
-        (n > LARGEST_BOARD || unused || ((holding || reader->board_line) && !reader->size_is_bare)))
+    const bool after_size = !holding && reader->size_line > reader->board_line;
+    const bool after_unsized = (holding || reader->board_line) && !reader->size_is_lone;
+    if (lone && (n > LARGEST_BOARD || after_size || after_unsized))
         return refuse(reader, number->line, LONE);
     if (n < 1 || n > LARGEST_BOARD || (asked && n != asked))
         return refuse(reader, number->line, "the file says that the size is %d, and N is %s%d", n,
@@ -39,7 +39,7 @@ static bool declare_size(struct reader *reader, const struct token *number, bool
         *reader->source.declared = n;
     reader->size = n;
     reader->size_line = number->line;
-    reader->size_is_bare = bare;
+    reader->size_is_lone = lone;
     return ended;
 }
 
@@ -53,12 +53,13 @@ static bool check_label(struct reader *reader, struct span label) {
 
 static bool take_title(struct reader *reader, struct span title) {
     const struct span words = unpadded(title);
-    const bool heads = words.count <= 1 + 2 * is_sign(words, words.count - 1, ":="); // `blocked:`
+    const bool heads = words.count <= (is_sign(words, words.count - 1, ":=") ? 3 : 1); // `blocked:`
     if (!end_all(reader) || (heads && has_name(words, KINDS) && !check_label(reader, words)))
         return false;
     struct table table;
     read_header(title, &table);
-    reader->headings = table.delimiter == ' ' || is_named(words, 0, "first|one") ? 0 : table.cells;
+    const bool no_index = table.delimiter == ' ' || is_named(words, 0, "first|one");
+    reader->title_cells = no_index ? 0 : table.headings;
     reader->below_most = words.count <= 5 && is_named(words, words.count - 2, "most|least");
     const bool notable = has_digit(words) || (reader->source.marks && has_name(words, "col"));
     return !notable || reader->below_most || warn(reader, words, "is passed over as a title");
@@ -69,12 +70,13 @@ static const char *doubt_about(struct reader *reader, struct list list, struct s
     const enum axis axis = axis_named(label, 0);
     const bool is_short = list.count != 2 && list.count < board_size(reader, list);
     const struct list rest = {list.squares + 1, list.count - 1, .columns = true};
-    const bool marks = reader->source.marks, plain = !label.count && !list.bracketed;
-    if (list.doubt || (list.padded && is_short))
+    const bool marks = reader->source.marks;
+    const bool headed = !label.count && !list.bracketed && list.count == reader->title_cells;
+    if (list.doubt || (list.first_cell_empty && is_short))
         return list.doubt ? list.doubt : "the first cell is empty, so a row may have no column";
     if (axis && reader->axis && axis != reader->axis)
         return "this and the list before may be the rows and the columns of one placement";
-    if (plain && list.count == reader->headings && rest.count >= MAX(4, board_size(reader, rest)))
+    if (headed && rest.count >= MAX(4, board_size(reader, rest)))
         return "the first number may be a column or an index, which needs the heading id";
     if (marks && (axis == AXIS_ROW || (is_short && (axis || is_kind(label, 0, NUMBER)))))
         return "the label may mean that these are not the column of each row";
@@ -82,7 +84,7 @@ static const char *doubt_about(struct reader *reader, struct list list, struct s
 }
 
 // A list with more pieces than its board has rows is cut at its wide gaps: `2 4 1 3   3 1 4 2`.
-static bool add_lists_abreast(struct reader *reader, struct list list, unsigned label) {
+static bool add_lists_abreast(struct reader *reader, struct list list) {
     const int n = MAX(board_size(reader, list), 1);
     int narrowest = HUGE_NUMBER, wide = 0, misplaced = list.count % n;
     for (int i = 1; i < list.count; i++)
@@ -92,7 +94,7 @@ static bool add_lists_abreast(struct reader *reader, struct list list, unsigned 
         misplaced += (list.squares[i].gap >= narrowest + 2) != (i % n == 0);
     }
     if (reader->source.marks || list.count <= n || list.bracketed || !wide)
-        return add_list(reader, &list, label);
+        return add_list(reader, list);
     if (misplaced)
         return refuse(reader, list.squares->line, "a wide gap may part placements, or an index");
     const struct written *const end = list.squares + list.count;
@@ -107,13 +109,14 @@ static bool take_list(struct reader *reader, struct list list, struct span label
     if (doubt)
         return refuse(reader, list.squares->line, "%s; or write (row,column) pairs", doubt);
     reader->axis = list.columns ? axis_named(label, 0) : AXIS_NONE;
+    list.family = stem_of(label) + stem_of(list.name) + (reader->in_table ? TABLE_FAMILY : 0);
     return check_label(reader, label) && check_label(reader, list.name) && end_diagram(reader) &&
-           add_lists_abreast(reader, list, stem_of(label) + stem_of(list.name) + reader->in_table);
+           add_lists_abreast(reader, list);
 }
 
 static bool take_row(struct reader *reader) {
-    const struct row *const row = &reader->row;
-    if (row->cells == 1 && is_one_of(row->mark[0], ".-_") && reader->size != 1)
+    const struct drawn_row *const row = &reader->row;
+    if (row->cells == 1 && is_one_of(row->sign[0], ".-_") && reader->size != 1)
         return pause_diagram(reader) && pause_batch(reader); // the OEIS's empty line
     return (row->faint ? pause_batch(reader) : end_batch(reader)) && add_row(reader, row);
 }
@@ -133,7 +136,7 @@ static bool take_value(struct reader *reader, struct span span, int depth);
 // placements only if they are equally long, and none has a key like `cols`.
 static bool take_collection(struct reader *reader, struct span members, int depth) {
     const bool own = is_named(members, find_sign(members, ":") - 1, "n|valid") &&
-                     has_name(members, "squares") && has_name(members, "piece");
+                     has_name(members, "squares") && has_name(members, "piece"); // from --json
     const int outer_size = reader->size;
     const long outer_line = reader->size_line;
     bool unlike = false, read = end_all(reader);
@@ -161,13 +164,14 @@ static bool take_collection(struct reader *reader, struct span members, int dept
     return read;
 }
 
-// Tries each rule on a line; or, with a depth, on a table's cells or a member of a collection.
+// Tries each form on a line; or, with a depth, on a table's cells or a member of a collection.
 static bool take_value(struct reader *reader, struct span span, int depth) {
     const struct span whole = unpadded(span);
     const struct span label = slice(whole, 0, label_length(whole, reader->size));
     const struct span rest = label.count ? after(whole, label.count) : span, value = unpadded(rest);
     const bool number = value.count == 1 && is_kind(value, 0, NUMBER), top = !depth;
-    if (!(number && value.at->value == reader->size && reader->size > 99) && read_row(reader, span))
+    const bool is_size = number && value.at->value == reader->size && reader->size >= 100;
+    if (!is_size && read_row(reader, span)) // A size like 100 or 101 would pass for a row of bits.
         return take_row(reader);
     if (!whole.count)
         return pause_diagram(reader) && pause_batch(reader);
@@ -176,14 +180,14 @@ static bool take_value(struct reader *reader, struct span span, int depth) {
     if (number && !label.count && value.at->value != 1)
         return top ? declare_size(reader, value.at, true) : refuse(reader, value.at->line, LONE);
     if (label.count && value.count > 2 && read_row(reader, rest) &&
-        (reader->diagram.rows || reader->row.spaced || strpbrk(reader->row.mark, PIECE_MARKS)))
+        (reader->diagram.rows || reader->row.spaced || strpbrk(reader->row.sign, PIECE_SIGNS)))
         return check_label(reader, label) && take_row(reader); // but not `wait: ...`
     struct list list;
     if (value.count && !(label.count && number) && read_list(reader, rest, &list))
         return take_list(reader, list, label);
     if (value.count == 1 && is_kind(value, 0, FEN))
         return check_label(reader, label) && end_all(reader) && deliver_fen(reader, value.at);
-    if (depth < DEEPEST && is_enclosed(value) &&
+    if (depth < MOST_NESTED && is_enclosed(value) &&
         (is_sign(value, 0, "{") || !is_title(value, reader->size)))
         return check_label(reader, label) &&
                take_collection(reader, slice(value, 1, value.count - 1), depth);
@@ -198,74 +202,75 @@ static bool take_value(struct reader *reader, struct span span, int depth) {
 static bool take_table_row(struct reader *reader, struct span index, struct span cells, long line) {
     struct table *const table = &reader->table;
     const int number = index.count == 1 && is_kind(index, 0, NUMBER) ? index.at->value : -1;
-    const bool two = cells.count == 2 + (table->delimiter != ' ') && is_kind(cells, 0, NUMBER) &&
-                     is_kind(cells, cells.count - 1, NUMBER);
+    const bool two = cells.count == (table->delimiter == ' ' ? 2 : 3) &&
+                     is_kind(cells, 0, NUMBER) && is_kind(cells, cells.count - 1, NUMBER);
     if (table->further)
         return refuse(reader, line, "the table has a further column, which may change its meaning");
-    if (!cells.count || (table->pairs && !two) || (table->numeric && table->first && !index.count))
+    if (!cells.count || (table->pairs && !two) || (table->numeric && table->start && !index.count))
         return refuse(reader, line, "this line's cells do not match the header's");
     // Pairs that share an index may belong together or not, and after a gap it may be no index.
-    const bool must_count = table->index >= 0 && (table->pairs || table->after_gap || number < 0);
-    if (must_count ? number != table->index + 1 : table->pairs && number < 0 && index.count)
+    const bool counts = table->last_index >= 0 && (table->pairs || table->after_gap || number < 0);
+    if (counts ? number != table->last_index + 1 : table->pairs && number < 0 && index.count)
         return refuse(reader, line, "a cell beside the placement's is no index that counts up");
-    table->index = number;
+    table->last_index = number;
     table->rows++;
     table->after_gap = false;
     if (!table->pairs)
         return take_value(reader, cells, 1);
     const int both[] = {cells.at->value, cells.at[cells.count - 1].value};
     struct written square = {both[table->column_first], both[!table->column_first], .line = line};
-    return add_list(reader, &(struct list){.squares = &square, .count = 1}, reader->in_table);
+    return add_list(reader, (struct list){&square, 1, .family = TABLE_FAMILY});
 }
 
-// A header is one if the next line is its table's, or a diagram's of its width. If it is a list
-// too, like `1,2,3,4`, then above numbers it is refused, unless it stands among other lists.
+// A line that looks like a header has waited for the `next`, which shows what it was.
 static bool settle_header(struct reader *reader, struct span next) {
-    const struct span header = reader->header, first = unpadded(header);
-    const struct table *const table = &reader->table;
-    const bool spaced = table->delimiter == ' ';
+    struct table *const table = &reader->table;
+    const struct span header = reader->header;
     struct span index, cells;
     reader->header.count = 0;
-    const bool fits = next.count && cut_row(table, next, &index, &cells);
-    const bool like_list =
-        !table->first && !table->further &&
-        (table->numeric || (is_kind(first, 0, CHESS) && tolower(*first.at->text) <= 'h'));
-    if (read_row(reader, next) && reader->row.width == table->count && !table->further &&
-        (table->numeric || !like_list) && (!fits || spaced || like_list))
+    const bool spaced = table->delimiter == ' ';
+    const bool above_row = next.count && is_row_of(table, next, &index, &cells);
+    // A diagram's labels are passed over: `a b c d` or `1,2,3,4` above four signs, but not `a1 a2`.
+    const bool labels = table->like_list ? table->numeric : spaced || !above_row;
+    if (labels && !table->further && read_row(reader, next) && reader->row.width == table->width)
         return end_all(reader);
-    if (fits && like_list && !(table->numeric && read_row(reader, cells)))
-        return table->count == 2 || reader->batch.parts || reader->batch.settled ||
-                       (spaced && !index.count) || !cells.count
-                   ? take_value(reader, header, 0)
-                   : refuse(reader, header.at->line, "'%s' may be a header or a placement",
-                            quote(header).text);
-    reader->table.further |= has_name(header, KINDS);
-    reader->in_table = fits;
-    return fits || !has_digit(header) ? end_all(reader) : take_value(reader, header, 0);
+    // `1,2,3,4` above `2,4,1,3` is refused, unless something shows that it is one list of several.
+    if (above_row && table->like_list && !(table->numeric && read_row(reader, cells))) {
+        const bool among_lists = reader->batch.parts || reader->batch.settled;
+        if (among_lists || table->width == 2 || (spaced && !index.count) || !cells.count)
+            return take_value(reader, header, 0);
+        return refuse(reader, header.at->line, "'%s' may be a header or a placement",
+                      quote(header).text);
+    }
+    // `row,col` above `1,2` starts a table. Above no row, it is passed over unless it has a digit.
+    table->further |= has_name(header, KINDS);
+    reader->in_table = above_row;
+    return above_row || !has_digit(header) ? end_all(reader) : take_value(reader, header, 0);
 }
 
+// Tries the forms that span lines, which are those of tables. take_value has the rest.
 static bool take_line(struct reader *reader, struct span line) {
     struct table *const table = &reader->table;
-    struct span index, cells, rest = line;
-    while (take_sign(&rest, "-=_~+:" SEPARATORS))
-        continue;
-    const bool empty = !unpadded(line).count, rule = !rest.count;
-    const bool drawn = read_row(reader, line) && reader->row.cells == table->count && !table->pairs;
-    if (reader->header.count && rule && !drawn && !(empty && table->numeric && !table->first))
+    struct span index, cells;
+    const bool empty = !unpadded(line).count, rule = !trimmed(line, "-=_~+:" SEPARATORS).count;
+    // A header waits on past a rule or an empty line; but not past `- - - -`, which may be a
+    // diagram's top row, and `1 2 3 4` above an empty line is a list.
+    const bool drawn = read_row(reader, line) && reader->row.cells == table->width && !table->pairs;
+    if (reader->header.count && rule && !drawn && !(empty && table->numeric && !table->start))
         return true;
     if (reader->header.count && !settle_header(reader, line))
         return false;
     table->after_gap |= empty;
     if (rule)
         return empty || read_row(reader, line) ? take_value(reader, line, 0) : pause_batch(reader);
-    if (reader->in_table && cut_row(table, line, &index, &cells))
+    if (reader->in_table && is_row_of(table, line, &index, &cells))
         return take_table_row(reader, index, cells, line.at->line);
     if (reader->in_table && !end_all(reader))
         return false;
     reader->in_table = false;
     if (read_row(reader, line) || !read_header(line, table))
         return take_value(reader, line, 0);
-    if (reader->diagram.rows && table->count == reader->diagram.width && table->numeric)
+    if (reader->diagram.rows && table->width == reader->diagram.width && table->numeric)
         return warn(reader, line, "is passed over as the diagram's labels") && end_all(reader);
     reader->header = line;
     return true;
@@ -274,10 +279,9 @@ static bool take_line(struct reader *reader, struct span line) {
 static bool add_line(struct reader *reader, struct statement *statement, const char *text) {
     if (statement->length + strlen(text) + 2 > LONGEST_STATEMENT)
         return refuse(reader, reader->lines.number, "a list may be 4 MiB at most");
-    const size_t room = ((size_t)statement->count + strlen(text) + 1) * sizeof(struct written);
-    return (buffer_reserve(&reader->room, room) &&
-            tokenise(statement, text, reader->lines.number)) ||
-           FAIL_MEMORY(reader->error);
+    const bool cut = tokenise(statement, text, reader->lines.number);
+    const size_t room = ((size_t)statement->count + 1) * sizeof(struct written);
+    return (cut && buffer_reserve(&reader->room, room)) || FAIL_MEMORY(reader->error);
 }
 
 static bool read_file(struct reader *reader) {
@@ -294,7 +298,7 @@ static bool read_file(struct reader *reader) {
         const bool comment = !tokens.count && strpbrk(reader->lines.text, "#/");
         if (!comment && !take_line(reader, tokens))
             return false;
-        if (reader->header.count && reader->header.at == tokens.at)
+        if (reader->header.count && reader->header.at == tokens.at) // It waits, so keep its tokens.
             statement = &reader->statements[statement == reader->statements];
         statement->count = statement->open_brackets = 0;
         statement->length = 0;
@@ -305,13 +309,11 @@ static bool read_file(struct reader *reader) {
         (reader->header.count && !settle_header(reader, slice(tokens, 0, 0))) || !end_all(reader))
         return false;
     if (reader->size_line > reader->board_line &&
-        (reader->size_is_bare || reader->size != reader->board.n))
+        (reader->size_is_lone || reader->size != reader->board.n))
         return refuse(reader, reader->size_line, "no placement follows this size or lone number");
     if (!reader->board_line)
         return refuse(reader, MAX(reader->lines.number - 1, 1), "the input ends with no placement");
-    const bool waiting = reader->is_scrap;
-    reader->is_scrap = false;
-    return !waiting || finish_board(reader);
+    return !reader->is_scrap || finish_board(reader);
 }
 
 static bool read_typed(struct reader *reader, const char *text) {
@@ -329,18 +331,15 @@ bool read_formations(struct source source, struct error *error) {
     if (!reader)
         return FAIL_MEMORY(error);
     source.numbering = source.file || source.numbering ? source.numbering : NUMBERED_FROM_1;
-    reader->source = source;
-    reader->lines.file = source.file;
-    reader->lines.name = source.name;
-    reader->size = source.size;
-    reader->error = error;
+    *reader = (struct reader){.source = source, .size = source.size, .error = error};
+    reader->lines = (struct line_reader){.file = source.file, .name = source.name};
     const bool read = source.file ? read_file(reader) : read_typed(reader, source.typed);
     for (int i = 0; i < 2; i++) {
         buffer_free(&reader->statements[i].tokens);
         buffer_free(&reader->statements[i].text);
     }
-    buffer_free(&reader->batch.squares.buffer);
-    buffer_free(&reader->diagram.marks);
+    buffer_free(&reader->batch.room.buffer);
+    buffer_free(&reader->diagram.signs);
     buffer_free(&reader->room);
     free(reader);
     return read;

@@ -1,8 +1,8 @@
-// Tables, whose header says which cells hold the placement: `row,col` names a square on each line,
-// and a series like `q1,q2,q3` or `,0,1,2` the columns, or a diagram's row. An index may come
-// first.
+// Tables, whose header says which cells hold the placement: `row,col` a square on each line, and a
+// series like `q1,q2,q3` or `,0,1,2` the columns, or a diagram's row. An index may come first.
 #include "formation/read/grammar.h"
 
+#define INDEXES "id|index|idx|no|nr|number|#|solution|sol|board|row|run|n|size|unnamed"
 enum { MOST_CELLS = LARGEST_BOARD + 2 };
 
 static char delimiter_of(struct span line) {
@@ -12,7 +12,7 @@ static char delimiter_of(struct span line) {
     return *delimiter;
 }
 
-// Gives the number of cells, not counting empty ones at the end. The others follow them, empty.
+// Returns the number of cells up to the last that is not empty. The rest of the array is empty.
 static int split(struct span line, char delimiter, struct span cells[MOST_CELLS + 1]) {
     take_sign(&line, "|");
     int filled = 0, count = 0;
@@ -45,58 +45,61 @@ static int series_length(const struct span *cells) {
     return length;
 }
 
-// False if the line cannot be a header. Even then the table has its delimiter and its cells.
+// Even if the line is no header, the table gets its delimiter and the number of its headings.
 bool read_header(struct span line, struct table *table) {
     struct span cells[MOST_CELLS + 1];
-    *table = (struct table){.delimiter = delimiter_of(line), .index = -1};
-    const int count = table->cells = split(line, table->delimiter, cells);
-    const bool spaced = table->delimiter == ' ';
-    const bool index =
-        !cells->count ||
-        is_named(*cells, 0,
-                 "id|index|idx|no|nr|number|#|solution|sol|board|row|run|n|size|unnamed");
-    int axis_cell[3] = {-1, -1, -1}, words = 0;
+    const char delimiter = delimiter_of(line);
+    const int count = split(line, delimiter, cells);
+    const bool spaced = delimiter == ' ', indexed = !cells->count || is_named(*cells, 0, INDEXES);
+    int axis_cell[3] = {-1, -1, -1}, words = 0; // the cell that names each axis, and the wordy ones
     for (int i = 0; i < count; i++) {
         axis_cell[cells[i].count == 1 ? axis_named(cells[i], 0) : AXIS_NONE] = i;
         words += i && is_title(cells[i], 0) && !has_digit(cells[i]);
     }
     const int row = axis_cell[AXIS_ROW], column = axis_cell[AXIS_COLUMN];
-    table->first = index || series_length(cells) < 2;
-    table->count = count < MOST_CELLS ? series_length(cells + table->first) : 0;
-    table->pairs = table->count < 3 && MIN(row, column) >= 0 && (!spaced || abs(row - column) == 1);
-    table->numeric = table->count > 1 && !stem_of(cells[table->first]);
-    table->column_first = column < row;
+    const int start = indexed || series_length(cells) < 2 ? 1 : 0;
+    const int series = count < MOST_CELLS ? series_length(cells + start) : 0;
+    *table = (struct table){delimiter, count, start, series, .last_index = -1};
+    table->pairs = series < 3 && MIN(row, column) >= 0 && (!spaced || abs(row - column) == 1);
+    table->numeric = series > 1 && !stem_of(cells[start]);
     if (table->pairs) {
-        table->first = MIN(row, column);
-        table->count = 2;
-    } else if (table->count < 2) { // an index, and any words after it
-        table->count = count - 1;
-        return !spaced && index && words == count - 1 && words > !cells->count;
+        table->column_first = column < row;
+        table->start = MIN(row, column);
+        table->width = 2;
+    } else if (series < 2) { // an index and then any words, like `id,first,second`
+        table->width = count - 1;
+        return !spaced && indexed && words == count - 1 && words >= (cells->count ? 1 : 2);
     }
-    table->further = count > table->first + table->count || table->first > 1;
-    const bool surely = table->pairs || (!table->numeric && !spaced && table->count > 2);
-    return surely || (!table->further && (index || !table->first));
+    table->further = count > table->start + table->width || table->start > 1;
+    const bool chess =
+        is_kind(unpadded(line), 0, CHESS) && tolower(*unpadded(line).at->text) <= 'h';
+    table->like_list = table->start == 0 && !table->further && (table->numeric || chess);
+    const bool unmistakable = table->pairs || (!table->numeric && !spaced && series > 2);
+    return unmistakable || (!table->further && (indexed || start == 0));
 }
 
-// False if the line is not meant for the table. If it is, but has other cells than the header, the
-// cells come back empty.
-bool cut_row(const struct table *table, struct span line, struct span *index, struct span *own) {
+// Whether the line is meant for the table. Gives its index, which may be empty, and the placement's
+// cells `own`, which are empty if they do not match the header's.
+bool is_row_of(const struct table *table, struct span line, struct span *index, struct span *own) {
     struct span cells[MOST_CELLS + 1];
     const int count = split(line, table->delimiter, cells);
-    const bool unheaded = table->rows ? table->index >= 0 : count == table->count + 1;
-    const int first = table->first ? table->first : unheaded,
-              end = MIN(first + table->count, MOST_CELLS);
-    const struct span last = cells[end - 1],
-                      start = unpadded(after(line, (int)(cells[first].at - line.at)));
-    const bool fits = count == end || (count < end && !is_kind(start, 0, NUMBER));
-    *index = first ? cells[first - 1] : slice(line, 0, 0);
-    *own = (struct span){cells[first].at, fits ? (int)(last.at + last.count - cells[first].at) : 0};
-    if (table->further || delimiter_of(line) != table->delimiter ||
-        (is_title(line, 0) && table->rows))
-        return table->further && count == table->cells && !is_title(line, 0);
-    const bool values = !start.count || is_kind(line, 0, NUMBER) || is_kind(start, 0, NUMBER) ||
-                        is_sign(start, 0, PIECE_MARKS EMPTY_MARKS);
+    // The rows may have an index though the header has no cell for it. The first row shows that.
+    const bool indexed = table->rows ? table->last_index >= 0 : count == table->width + 1;
+    const int start = MAX(table->start, indexed ? 1 : 0);
+    const int end = MIN(start + table->width, MOST_CELLS);
+    const struct span last = cells[end - 1];
+    const struct span rest = unpadded(after(line, (int)(cells[start].at - line.at)));
+    const bool matches =
+        count == end || (count < end && !is_kind(rest, 0, NUMBER)); // as `Q,,` does
+    *index = start > 0 ? cells[start - 1] : slice(line, 0, 0);
+    *own = slice(cells[start], 0, matches ? (int)(last.at + last.count - cells[start].at) : 0);
+    if (table->further)
+        return count == table->headings && !is_title(line, 0);
+    const bool values = !rest.count || is_kind(line, 0, NUMBER) || is_kind(rest, 0, NUMBER) ||
+                        is_sign(rest, 0, PIECE_SIGNS EMPTY_SIGNS);
+    if (!values || delimiter_of(line) != table->delimiter || (table->rows && is_title(line, 0)))
+        return false;
     if (table->after_gap || table->delimiter == ' ')
-        return values && fits && (!first || index->count);
-    return values && (fits || first || table->pairs);
+        return matches && (start == 0 || index->count);
+    return matches || start > 0 || table->pairs;
 }

@@ -2,26 +2,24 @@
 
 #include "base/text.h"
 
-#include <stdlib.h>
-
 static struct token token_of(enum token_kind kind, size_t length, const char *digits) {
     const long value = digits ? strtol(digits, NULL, 10) : HUGE_NUMBER;
-    return (struct token){.kind = kind,
-                          .length = (int)length,
-                          .value = value < HUGE_NUMBER ? (int)value : HUGE_NUMBER};
+    return (struct token){kind, (int)length, .value = (int)MIN(value, HUGE_NUMBER)};
 }
 
+// A date is a word. A time or a version has no value, and a decimal has that of its whole part.
 static struct token scan_number(const char *at) {
     static const struct {
         const char *shape;
         enum token_kind kind;
-    } shapes[] = {{"9999-#-#", WORD}, {"9999/#/#", WORD},   {"#/#/9999", WORD},
-                  {"#.#.9999", WORD}, {"#:99:99", NUMERAL}, {"#:99", NUMERAL},
-                  {"#.#.#", NUMERAL}, {"#.0", NUMBER},      {"#.#", NUMERAL}};
+        bool has_value;
+    } shapes[] = {{"9999-#-#", WORD, false}, {"9999/#/#", WORD, false},   {"#/#/9999", WORD, false},
+                  {"#.#.9999", WORD, false}, {"#:99:99", NUMERAL, false}, {"#:99", NUMERAL, false},
+                  {"#.#.#", NUMERAL, false}, {"#.0", NUMBER, true},       {"#.#", NUMERAL, true}};
     const size_t digits = strspn(at, DIGITS), count = sizeof shapes / sizeof *shapes;
     for (size_t i = 0, length; is_one_of(at[digits], "-/.:") && i < count; i++)
-        if ((length = (size_t)match_shape(at, shapes[i].shape))) // a time or a version has no value
-            return token_of(shapes[i].kind, length, strlen(shapes[i].shape) == 3 ? at : NULL);
+        if ((length = (size_t)match_shape(at, shapes[i].shape)))
+            return token_of(shapes[i].kind, length, shapes[i].has_value ? at : NULL);
     return token_of(NUMBER, digits, at);
 }
 
@@ -47,16 +45,15 @@ static struct token scan(const char *at, bool inside_run) {
     for (; goes_on(code) || (length && code == '_'); next = decode_character(at + length, &code))
         length += next;
     if (!length || (*at == 'Q' && is_chess_square(at + 1)) ||
-        strspn(at, PIECE_MARKS EMPTY_MARKS) >= length)
+        strspn(at, PIECE_SIGNS EMPTY_SIGNS) >= length)
         return sign;
     struct token word = {.kind = WORD, .length = (int)length, .value = 1, .text = at};
-    const bool is_value =
-        is_named((struct span){&word, 1}, 0, "nan|na|none|null|nil|inf|true|false");
-    word.kind = is_value || goes_on == is_foreign_digit ? NUMERAL : WORD;
+    const bool datum = is_named((struct span){&word, 1}, 0, "nan|na|none|null|nil|inf|true|false");
+    word.kind = datum || goes_on == is_foreign_digit ? NUMERAL : WORD;
     return word;
 }
 
-// A # starts one, except in `Solution #1`, in a spreadsheet's `#REF!`, and as a table's heading.
+// `// ` starts one before a word. # does, except in `Solution #1`, `#REF!` and a table's heading.
 static bool starts_comment(const char *at, bool leads_line) {
     if (*at != '#')
         return *at == '/' && starts_with(at, "// ") && isalpha((unsigned char)at[3]) &&
@@ -75,14 +72,14 @@ bool tokenise(struct statement *statement, const char *text, long line) {
     char *const start = memcpy((char *)statement->text.data + statement->length, text, length + 1);
     struct token token, *const tokens = (struct token *)statement->tokens.data + statement->count;
     int count = 0, gap = 1;
-    bool quoted = false, inside_run = false;
+    bool quoted = false, inside_run = false; // Quotes hide a #, unless it starts the line.
     for (const char *at = start; *at; at += token.length) {
         token = scan(at, inside_run);
         inside_run = isalnum((unsigned char)at[token.length - 1]) && token.sign != 'Q';
+        const bool leads_line = count == 0 || (count == 1 && tokens->sign == '|');
         if (*at == '\033' && at[1] == '[' && at[2 + strspn(at + 2, DIGITS ";")] == 'm') {
             token.length = (int)strcspn(at, "m") + 1; // a terminal's colour
-        } else if (!(quoted && count) &&
-                   starts_comment(at, count <= (count && tokens->sign == '|'))) {
+        } else if ((!quoted || !count) && starts_comment(at, leads_line)) {
             token.length = (int)strcspn(at, "\n");
         } else if (is_one_of(token.sign, "\"'`")) {
             quoted ^= token.sign == '"';
@@ -103,14 +100,11 @@ bool tokenise(struct statement *statement, const char *text, long line) {
 }
 
 bool is_named(struct span span, int place, const char *names) {
-    for (size_t length; place >= 0 && place < span.count && *names;
-         names += length + !!names[length]) {
-        length = strcspn(names, "|");
-        if (span.at[place].length == (int)length &&
-            !strncasecmp(span.at[place].text, names, length))
-            return true;
-    }
-    return false;
+    if (place < 0 || place >= span.count)
+        return false;
+    const size_t end = strcspn(names, "|");
+    return (span.at[place].length == (int)end && !strncasecmp(span.at[place].text, names, end)) ||
+           (names[end] && is_named(span, place, names + end + 1));
 }
 
 bool take_sign(struct span *span, const char *signs) {
@@ -126,10 +120,10 @@ int find_sign(struct span span, const char *signs) {
     return place;
 }
 
-struct span unpadded(struct span span) {
-    while (is_sign(span, span.count - 1, SEPARATORS))
+struct span trimmed(struct span span, const char *signs) {
+    while (is_sign(span, span.count - 1, signs))
         span.count--;
-    while (is_sign(span, 0, SEPARATORS))
+    while (is_sign(span, 0, signs))
         span = after(span, 1);
     return span;
 }

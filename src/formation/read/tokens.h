@@ -5,12 +5,14 @@
 #include "base/characters.h"
 
 #include <ctype.h>
+#include <stdlib.h>
+#include <sys/param.h>
 
 #define SEPARATORS ",;|\t"
 #define OPENERS "([{"
 #define CLOSERS ")]}"
-#define PIECE_MARKS "*QqASXx"
-#define EMPTY_MARKS ".-_Oo"
+#define PIECE_SIGNS "*QqASXx"
+#define EMPTY_SIGNS ".-_Oo"
 
 enum { LONGEST_STATEMENT = 4 << 20, HUGE_NUMBER = 1000000, TAB_WIDTH = 8 };
 
@@ -20,7 +22,7 @@ enum token_kind {
     CHESS,   // c1, whose value is its row
     FEN,     // 2Q1/Q3/3Q/1Q2 w - - 0 1
     WORD,    // or a date
-    SIGN,    // any other character, and each letter of a word that is all marks, like OQOO
+    SIGN,    // any other character, and each letter of a word that is all signs, like OQOO
 };
 
 struct token {
@@ -62,5 +64,6 @@ static inline bool is_sign(struct span s, int place, const char *signs) {
 bool is_named(struct span span, int place, const char *names); // like "row|col", in any case
 bool take_sign(struct span *span, const char *signs);          // moves past one, if it comes first
 int find_sign(struct span span, const char *signs); // outside all brackets; or the span's count
-struct span unpadded(struct span span);             // without the separators at its ends
 bool is_enclosed(struct span span);                 // in one pair of brackets
+struct span trimmed(struct span span, const char *signs); // without those at its ends
+static inline struct span unpadded(struct span s) { return trimmed(s, SEPARATORS); }
