@@ -1,6 +1,7 @@
 """Random placements in many styles, among clutter: check is right about each, or it exits 2."""
 
 import collections
+import itertools
 import json
 import os
 
@@ -121,7 +122,7 @@ class Pasted(Case):
             columns = [(start + step * row) % n + 1 for row in range(n)]
         if self.random.random() < 0.2:
             columns[self.random.randrange(n)] = self.random.choice([1, n])
-        if columns == sorted(columns):  # that may be a header
+        if columns == sorted(columns):  # the next test has those
             return self.placement()
         return n, list(enumerate(columns, 1))
 
@@ -161,6 +162,53 @@ class Pasted(Case):
                     self.assertEqual(process.returncode, any(not valid for valid, *_ in expected))
                     read.update(names)
         self.assertGreater(len(read), 20)
+
+    def test_a_placement_that_counts_up_is_not_lost_as_a_header(self):
+        """The diagonal and a file of the board, above a solution in every style."""
+        diagonal, file = [(r, r) for r in range(1, 6)], [(r, 1) for r in range(1, 6)]
+        solution = list(enumerate([2, 4, 1, 3, 5], 1))
+        forms = ["({r},{c})", "[{r},{c}]", "at({r},{c})", "Q{f}{r}", "{f}{r}", "{c}", "{b}"]
+        labels = ["", "Solution: ", "Solution 0: ", "Solution 1,", "solution ", "board = "]
+        others = [text for text, _ in styles(self.random, 5, solution).values()]
+
+        def line(label, form, joint, squares):
+            items = [form.format(r=r, c=c, f=chr(96 + c), b=c - 1) for r, c in squares]
+            return label + joint.join(items)
+
+        for label, form, joint in itertools.product(labels, forms, " ,\t"):
+            attacking = file if "{f}" in form else diagonal
+            below = [line(label, form, joint, solution), line("", "{c}", joint, solution)]
+            # Numbers that count up above a diagram are its labels, and a warning says so.
+            for second in [*below, *self.random.sample(others, 0 if form in forms[-2:] else 2)]:
+                text = f"{line(label, form, joint, attacking)}\n{second}\n"
+                with self.subTest(text):
+                    process = self.start("check", "--piece", "queen", stdin=-1)
+                    self.finish(process, None, text.encode())
+                    self.assertIn(process.returncode, (1, 2))
+
+    def test_nothing_hides_in_a_label_an_index_or_a_header(self):
+        for text, words, status, said in [
+            ("row=1, col=2, next=(3,4)", [], 2, "line 1: "),
+            ("n=8: 2 4 1 3", ["-n", 4], 2, "the size is 8"),
+            ("n=4: 2 4 1 3\nn=5: 2 4 1 3 5", [], 0, ""),
+            ("Solution 1243: 2 4 1 3", [], 0, ""),
+            ("q1,q2,q3,q4\n[1,2,3,4],2,4,1,3", [], 2, "line 2: "),
+            ("2Q1/Q3/3Q/1Q2 w - - 0 1 1 2 3 4", [], 2, "line 1: "),
+            ("2Q1/Q3/3Q/1Q2 w KQkq - 0 1", [], 0, ""),
+            ("id,c1,c2,c3,c4\n1,2,4,1,3", [], 0, ""),
+            ("Unnamed: 0,p1,p2,p3,p4\n1,2,4,1,3", [], 0, ""),
+            ("q1,q2,q3,q4\n2,4,1,3", [], 0, "line 1: 'q1,q2,q3,q4' is taken for a header"),
+            ("1 2 3 4\n. Q . .\n. . . Q\nQ . . .\n. . Q .", [], 0, "line 1: '1 2 3 4' is taken"),
+        ]:
+            with self.subTest(text):
+                process = self.start("check", "--piece", "queen", *words, stdin=-1)
+                _, err = self.finish(process, None, text.encode())
+                self.assertEqual(process.returncode, status, err)
+                self.assertIn(said, err)
+
+        (self.folder / "F").write_text("j1 j2\n3 4\n5 6\n")
+        process = self.start("-n", 10, "--blocked", "@F")
+        self.assertIn("--blocked: 4 squares", self.finish(process, None)[1])
 
     def annotated(self, text):
         """With a comment or a note on its first, last or a middle line; and whether a comment."""

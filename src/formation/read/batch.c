@@ -34,8 +34,7 @@ static bool deliver_two_numbers(struct reader *reader, struct list part) {
         header &= part.squares[i].column != 0;
     const bool whole = marks || sized || part.count == MAX(3, board_size(reader, part));
     if (header || part.count == 1 || !whole)
-        return refuse(reader, top.line,
-                      "two numbers may be columns or a header; write (row,column)");
+        return REFUSE(reader, top.line, "two numbers may be columns or a header; use (row,column)");
     return deliver_list(reader, part, false);
 }
 
@@ -48,7 +47,7 @@ static bool deliver_part(struct reader *reader, struct list part) {
     if (!width && part.count <= board_size(reader, part))
         return deliver_list(reader, part, false);
     if (!width || (part.squares[part.count - 1].row != width && part.count <= width + 2))
-        return refuse(reader, part.squares->line,
+        return REFUSE(reader, part.squares->line,
                       "the squares from here on may be one placement or several; use brackets");
     for (int i = 0; i < part.count; i++)
         if (!deliver_list(reader, (struct list){.squares = part.squares + i, .count = 1}, false))
@@ -91,12 +90,12 @@ static bool close_part(struct reader *reader) {
     batch->growing = false;
     const int size = board_size(reader, held), half = held.count / 2, top = held.squares->column;
     if (batch->parts > 1 && may_be_one_placement(held, size))
-        return refuse(reader, held.squares[held.count - 1].line, SEQUEL, held.squares->line);
+        return REFUSE(reader, held.squares[held.count - 1].line, SEQUEL, held.squares->line);
     // An index may lead each line, as in `1 2 4 1 3` above `2 3 1 4 2`, or `1 1 2` above `2 2 4`.
     const bool two_alike = batch->parts == 2 && held.columns && held.squares[half].starts_part;
     const bool numbered = two_alike && top <= 1 && held.squares[half].column == top + 1;
     if (numbered && (half > size || (half == 3 && size > 3)))
-        return refuse(reader, held.squares->line, "each line may start with a column or an index");
+        return REFUSE(reader, held.squares->line, "each line may start with a column or an index");
     batch->settled |= held.count > LARGEST_BOARD || (batch->parts > 1 && held.count > size);
     return !batch->settled || deliver_parts(reader);
 }
@@ -119,7 +118,7 @@ static bool hold_list(struct reader *reader, struct list list) {
     if (!at->single && batch->growing && !close_part(reader))
         return false;
     if (batch->held.count > 2 * HUGE_NUMBER)
-        return refuse(reader, at->line, "a placement may name two million squares at most");
+        return REFUSE(reader, at->line, "a placement may name two million squares at most");
     at->starts_part = !batch->growing;
     if (!bytes_append(&batch->room, at, (size_t)list.count * sizeof *at))
         return FAIL_MEMORY(reader->error);
@@ -140,9 +139,9 @@ bool add_list(struct reader *reader, struct list list) {
     // A tail is like `2 4` below columns, or any list below `(1,2), (2,4),`.
     const bool tail = batch->held.columns ? one_number || two_numbers : batch->ends_in_comma;
     if (batch->parts && !marks && tail && !list.family && !list.bracketed)
-        return refuse(reader, at->line, SEQUEL, batch->held.squares->line);
+        return REFUSE(reader, at->line, SEQUEL, batch->held.squares->line);
     if (batch->parts && marks && list.family && list.family != batch->held.family)
-        return refuse(reader, at->line, "a new label starts; keep one kind of square in the file");
+        return REFUSE(reader, at->line, "a new label starts; keep one kind of square in the file");
     if (!list.count || one_number)
         return end_batch(reader) && deliver_list(reader, list, one_number);
     if (two_numbers) {

@@ -1,17 +1,10 @@
 // Numbers a placement's squares from 0, checks them against the board, and hands it out.
 #include "formation/read/grammar.h"
 
-#include <stdarg.h>
-
-bool refuse(struct reader *reader, long line, const char *format, ...) {
-    char cause[sizeof reader->error->message];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
-    if (!reader->source.file)
-        return FAIL(reader->error, EXIT_USAGE, "%s", cause);
-    return FAIL(reader->error, EXIT_USAGE, "%s, line %ld: %s", reader->source.name, line, cause);
+bool locate(struct reader *reader, long line) {
+    const struct error old = *reader->error;
+    return reader->source.file && old.code == EXIT_USAGE &&
+           FAIL(reader->error, old.code, "%s, line %ld: %s", reader->lines.name, line, old.message);
 }
 
 struct short_text quote(struct span span) {
@@ -23,9 +16,9 @@ struct short_text quote(struct span span) {
 
 bool start_board(struct reader *reader, int n, bool scrap, long line) {
     if (reader->board_line && reader->source.marks)
-        return refuse(reader, line, "a second placement starts; the file must hold just one");
+        return REFUSE(reader, line, "a second placement starts; the file must hold just one");
     if (reader->board_line && (scrap || reader->is_scrap))
-        return refuse(reader, reader->is_scrap ? reader->board_line : line,
+        return REFUSE(reader, reader->is_scrap ? reader->board_line : line,
                       "this is so short that it may be a scrap; take it out, or write [(1,3)]");
     reader->board_line = line;
     reader->is_scrap = scrap;
@@ -40,9 +33,8 @@ void place(struct reader *reader, struct square square) {
 }
 
 bool finish_board(struct reader *reader) {
-    struct error *const error = reader->error;
-    return reader->source.visit(reader->source.context, &reader->board, error) ||
-           (error->code == EXIT_USAGE && refuse(reader, reader->board_line, "%s", error->message));
+    return reader->source.visit(reader->source.context, &reader->board, reader->error) ||
+           locate(reader, reader->board_line);
 }
 
 // What a list's numbers show. Chess squares are always numbered from 1.
@@ -71,16 +63,16 @@ bool deliver_list(struct reader *reader, struct list list, bool scrap) {
     const long line = list.squares->line;
     const int zeros = rows && reader->source.numbering == NUMBERED_AS_SEEN ? extent.zeros : 0;
     if (!n)
-        return refuse(reader, line, "an empty placement has no size; give -n");
+        return REFUSE(reader, line, "an empty placement has no size; give -n");
     if (rows > n)
-        return refuse(reader, line, "it has %d rows, and the board has at most %d", rows, n);
+        return REFUSE(reader, line, "it has %d rows, and the board has at most %d", rows, n);
     if ((zeros && extent.side > (size ? size : rows)) || (zeros > 1 && reader->source.marks))
-        return refuse(reader, line, "0 may be a column or an empty row; give --numbered-from");
+        return REFUSE(reader, line, "0 may be a column or an empty row; give --numbered-from");
     if (rows && !size && n > MAX(USUAL_MAX_N, rows))
-        return refuse(reader, line, "there are too few numbers for a board so wide; give -n");
+        return REFUSE(reader, line, "there are too few numbers for a board so wide; give -n");
     if (!size && list.count > 1 && list.squares->chess && list.squares->column == 'q' - 'a' + 1 &&
         list.squares[1].column == list.squares->column)
-        return refuse(reader, line, "this may be chess squares, or a header out of order; give -n");
+        return REFUSE(reader, line, "this may be chess squares, or a header out of order; give -n");
     if (!start_board(reader, n, scrap, line))
         return false;
     const enum notation numbers = extent.first ? NOTATION_FROM_1 : NOTATION_FROM_0;
@@ -93,7 +85,7 @@ bool deliver_list(struct reader *reader, struct list list, bool scrap) {
         if (rows && square.column == NO_PIECE)
             continue;
         if (MIN(square.row, square.column) < 0 || MAX(square.row, square.column) >= n)
-            return refuse(reader, at.line,
+            return REFUSE(reader, at.line,
                           "'%s' names a square off the board, which is %s%dx%d, numbered from %d",
                           name_square(at.chess ? NOTATION_CHESS : numbers, square).text,
                           size ? "" : "at most ", n, n, first);

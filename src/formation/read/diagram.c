@@ -94,7 +94,7 @@ static bool deliver_board(struct reader *reader, const char *corner) {
         const int own = *odd == *piece ? 0 : count[(int)*odd];
         if (own && !(is_one_of(*odd, "*XO0") && own + (*odd == 'O' ? zone : 0) == others &&
                      (*piece != 'X' || own > count['X'])))
-            return refuse(reader, diagram->line_of_sign[(int)*odd],
+            return REFUSE(reader, diagram->line_of_sign[(int)*odd],
                           "cannot read '%c', which may be a piece or an empty square", *odd);
     }
     if (!start_board(reader, n, n == 1 && !reader->below_most && reader->size != 1, diagram->line))
@@ -130,14 +130,14 @@ bool end_diagram(struct reader *reader) {
         return false;
     diagram->faint_rows = 0;
     return !diagram->rows ||
-           refuse(reader, diagram->line,
+           REFUSE(reader, diagram->line,
                   "a row of a diagram from line %ld is %d squares wide, but ends after %d rows",
                   diagram->line, diagram->width, diagram->rows);
 }
 
 static bool check_width(struct reader *reader, int n, long line) {
     const int size = reader->size ? reader->size : MIN(n, LARGEST_BOARD);
-    return n == size || refuse(reader, line, "this is %d squares wide, and the board %d", n, size);
+    return n == size || REFUSE(reader, line, "this is %d squares wide, and the board %d", n, size);
 }
 
 static bool start_diagram(struct reader *reader, const struct drawn_row *row) {
@@ -158,7 +158,7 @@ static bool start_diagram(struct reader *reader, const struct drawn_row *row) {
 static bool add_rule(struct reader *reader, const struct drawn_row *row) {
     struct diagram *const diagram = &reader->diagram;
     if (reader->source.marks && diagram->faint_rows && diagram->rows == row->width)
-        return refuse(reader, row->line, "this or the empty row above the board may be its own");
+        return REFUSE(reader, row->line, "this or the empty row above the board may be its own");
     if (!pause_diagram(reader))
         return false;
     const bool alike = row->cells == diagram->faint_cells && row->sign[0] == diagram->faint_sign;
@@ -179,7 +179,7 @@ bool add_row(struct reader *reader, const struct drawn_row *row) {
     if ((!fits && !pause_diagram(reader)) || (!diagram->rows && !start_diagram(reader, row)))
         return false;
     if (row->cells != diagram->cells)
-        return refuse(reader, row->line, "this row has %d squares, and the diagram's first has %d",
+        return REFUSE(reader, row->line, "this row has %d squares, and the diagram's first has %d",
                       row->cells, diagram->cells);
     char *const to = (char *)diagram->signs.data + diagram->rows++ * row->cells;
     for (int i = 0; i < row->cells; i++) {
@@ -206,7 +206,7 @@ bool deliver_fen(struct reader *reader, const struct token *fen) {
             left -= isalpha(*at) ? (at++, 1) : strtol(at, &at, 10);
         }
         if (left || (at < end && *at != '/'))
-            return refuse(reader, fen->line, "rank %d of this FEN has the wrong length", row + 1);
+            return REFUSE(reader, fen->line, "rank %d of this FEN has the wrong length", row + 1);
     }
     return finish_board(reader);
 }

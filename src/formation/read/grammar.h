@@ -82,6 +82,7 @@ enum axis axis_named(struct span span, int place);
 bool has_name(struct span span, const char *names);
 bool has_digit(struct span span);
 bool names_coordinates(struct span span);
+bool holds_data(struct span span, int size);
 bool is_title(struct span span, int size);
 int label_length(struct span span, int size);
 const struct token *declared_size(struct span span);
@@ -90,7 +91,7 @@ unsigned stem_of(struct span span); // a hash of the text without its digits; ze
 // These say whether the span has a form, and set no error. They write their result even if not.
 bool read_list(struct reader *reader, struct span span, struct list *list); // and reader->room
 bool read_row(struct reader *reader, struct span span);                     // into reader->row
-bool read_header(struct span line, struct table *table);
+bool read_header(struct span line, int size, struct table *table);
 bool is_row_of(const struct table *table, struct span line, struct span *index, struct span *own);
 
 // From here on, false means that the error is set. diagram.c and batch.c add lines up to
@@ -111,4 +112,5 @@ bool finish_board(struct reader *reader); // hands it to the visitor
 bool deliver_list(struct reader *reader, struct list list, bool scrap);
 int board_size(const struct reader *reader, struct list list); // if unknown, the least that fits
 struct short_text quote(struct span span);
-PRINTF_LIKE(3) bool refuse(struct reader *reader, long line, const char *format, ...);
+bool locate(struct reader *reader, long line); // adds the file and line to the error, and fails
+#define REFUSE(r, line, ...) (set_error((r)->error, EXIT_USAGE, __VA_ARGS__), locate(r, line))

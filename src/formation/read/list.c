@@ -4,11 +4,10 @@
 enum item { ITEM_SQUARE, ITEM_BARE_PAIR, ITEM_COLUMN, ITEM_KINDS };
 
 static bool take_number(struct span *span, int *number) {
-    if (!is_kind(*span, 0, NUMBER))
-        return false;
-    *number = span->at->value;
-    *span = after(*span, 1);
-    return true;
+    const bool found = is_kind(*span, 0, NUMBER);
+    *number = found ? span->at->value : 0;
+    *span = after(*span, found);
+    return found;
 }
 
 // `3`, or `row: 3`. `axis` comes in as the one that its place says.
@@ -24,12 +23,11 @@ static bool take_square(struct span *span, struct written *square, struct list *
     *span = after(*span, is_sign(*span, 0, "Q") && is_kind(*span, 1, CHESS));
     if ((square->chess = is_kind(*span, 0, CHESS))) {
         square->row = span->at->value;
-        square->column = tolower((unsigned char)*span->at->text) - 'a' + 1;
+        square->column = letter_of(span->at);
         *span = after(*span, 1);
         return true;
     }
-    const bool named =
-        is_sign(*span, 1, "(") && !span->at[1].gap && isalpha((unsigned char)*span->at->text);
+    const bool named = is_sign(*span, 1, "(") && !span->at[1].gap && letter_of(span->at);
     if (list->count && stem_of(list->name) != stem_of(slice(*span, 0, named)))
         return false;
     list->name = slice(*span, 0, named);

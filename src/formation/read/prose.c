@@ -18,10 +18,6 @@ bool has_digit(struct span span) {
     return false;
 }
 
-static bool is_one_letter(const struct token *token) {
-    return token->length == 1 && isalpha((unsigned char)*token->text);
-}
-
 // `row 3`, or `a=1, b=2`.
 bool names_coordinates(struct span span) {
     for (int i = 0, letters = 0; i < span.count; i++)
@@ -46,8 +42,8 @@ static bool holds_numbers(struct span span, int size) {
     bool after_number = false, after_word = false;
     for (int i = 0, fitting = 0; i < span.count; i++) {
         const struct token *const at = &span.at[i];
-        const bool word = at->kind == WORD || is_one_letter(at),
-                   fits = at->value <= (size ? size : MAX_N);
+        const bool word = at->kind == WORD || is_one_letter(at);
+        const bool fits = at->value <= (size ? size : MAX_N);
         const bool thousands =
             at->length == 3 && !at->gap && is_sign(span, i - 1, ",") && (!fits || *at->text == '0');
         after_word |= word;
@@ -55,10 +51,9 @@ static bool holds_numbers(struct span span, int size) {
             after_number = false; // also in `Run 5: 92` and `Run 5 (8 queens)`
         if ((at->kind != NUMBER && at->kind != NUMERAL) || thousands)
             continue;
-        const bool paired = is_sign(span, i - 1, ",")
-                                ? is_sign(span, i - 3, OPENERS)
-                                : is_sign(span, i - 1, OPENERS) && is_sign(span, i + 1, ",");
-        if (paired || (fitting += fits) == 4 || is_shuffled(at) ||
+        const int first = is_sign(span, i - 1, ",") ? i - 2 : i; // of the pair that it may be in
+        const bool paired = is_sign(span, first - 1, OPENERS) && is_sign(span, first + 1, ",");
+        if (paired || (fitting += fits) == 4 || (!is_sign(span, i + 1, ":") && is_shuffled(at)) ||
             (after_number && at->value <= LARGEST_BOARD))
             return true;
         after_number = at->value <= LARGEST_BOARD;
@@ -67,10 +62,9 @@ static bool holds_numbers(struct span span, int size) {
 }
 
 // Whether it has such numbers, FEN, the start of a diagram like `Q..`, or a chess square (not x86).
-static bool holds_data(struct span span, int size) {
+bool holds_data(struct span span, int size) {
     for (int i = 0, empties = -1; i < span.count; i++) {
-        const bool square =
-            is_kind(span, i, CHESS) && span.at[i].value <= (size > MAX_N ? size : MAX_N);
+        const bool square = is_kind(span, i, CHESS) && span.at[i].value <= MAX(size, MAX_N);
         if (square || is_kind(span, i, FEN) ||
             (is_sign(span, i, EMPTY_SIGNS) && empties >= 0 && ++empties == 2))
             return true;
@@ -95,9 +89,10 @@ int label_length(struct span span, int size) {
     for (int next; (next = length + find_sign(after(span, length), ":=")) < span.count;)
         length = next + 1;
     // `q1: (1,2)` has a label, but `c1: (1,2)` and `q1:q6` start with a square.
-    const bool numbered =
-        length == 2 && is_one_of(*span.at->text, "QqSs") && !is_kind(span, 2, CHESS);
-    return numbered || !holds_data(slice(span, 0, length), size) ? length : 0;
+    const bool name = length == 2 && is_one_of(*span.at->text, "QqSs") && !is_kind(span, 2, CHESS);
+    const struct span label = slice(span, 0, length); // `row 3:` is one, but not `row=1, col=2, x=`
+    const bool assigns = find_sign(label, ":=") < length - 1 && names_coordinates(label);
+    return name || !(assigns || holds_data(label, size)) ? length : 0;
 }
 
 // The number in `n = 6`, or NULL.

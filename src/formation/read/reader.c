@@ -23,6 +23,10 @@ static bool warn(struct reader *reader, struct span span, const char *fate) {
     return true;
 }
 
+static bool skip(struct reader *reader, struct span header) {
+    return end_all(reader) && (!has_digit(header) || warn(reader, header, "is taken for a header"));
+}
+
 // A lone number is a size only at the top of the text, or where the placements above had one too.
 static bool declare_size(struct reader *reader, const struct token *number, bool lone) {
     const int n = number->value, asked = reader->source.size;
@@ -30,9 +34,9 @@ static bool declare_size(struct reader *reader, const struct token *number, bool
     const bool after_size = !holding && reader->size_line > reader->board_line;
     const bool after_unsized = (holding || reader->board_line) && !reader->size_is_lone;
     if (lone && (n > LARGEST_BOARD || after_size || after_unsized))
-        return refuse(reader, number->line, LONE);
+        return REFUSE(reader, number->line, LONE);
     if (n < 1 || n > LARGEST_BOARD || (asked && n != asked))
-        return refuse(reader, number->line, "the file says that the size is %d, and N is %s%d", n,
+        return REFUSE(reader, number->line, "the file says that the size is %d, and N is %s%d", n,
                       asked ? "" : "1 to ", asked ? asked : LARGEST_BOARD);
     const bool ended = end_all(reader);
     if (reader->source.declared)
@@ -45,8 +49,11 @@ static bool declare_size(struct reader *reader, const struct token *number, bool
 
 // Refuses a label that calls the squares something else, and names one that might.
 static bool check_label(struct reader *reader, struct span label) {
+    const struct token *const size = declared_size(slice(label, 0, MIN(3, label.count))); // `n=8:`
+    if (size && size->value != reader->size && !declare_size(reader, size, false))
+        return false;
     if (has_name(label, reader->source.blocked ? GIVEN : BLOCKED))
-        return refuse(reader, label.at->line, "'%s' is another kind of square", quote(label).text);
+        return REFUSE(reader, label.at->line, "'%s' is another kind of square", quote(label).text);
     const bool known = !label.count || has_digit(label) || has_name(label, KINDS "|" USUAL_LABELS);
     return known || !reader->source.marks || warn(reader, label, "is taken to change nothing");
 }
@@ -57,7 +64,7 @@ static bool take_title(struct reader *reader, struct span title) {
     if (!end_all(reader) || (heads && has_name(words, KINDS) && !check_label(reader, words)))
         return false;
     struct table table;
-    read_header(title, &table);
+    read_header(title, reader->size, &table);
     const bool no_index = table.delimiter == ' ' || is_named(words, 0, "first|one");
     reader->title_cells = no_index ? 0 : table.headings;
     reader->below_most = words.count <= 5 && is_named(words, words.count - 2, "most|least");
@@ -96,7 +103,7 @@ static bool add_lists_abreast(struct reader *reader, struct list list) {
     if (reader->source.marks || list.count <= n || list.bracketed || !wide)
         return add_list(reader, list);
     if (misplaced)
-        return refuse(reader, list.squares->line, "a wide gap may part placements, or an index");
+        return REFUSE(reader, list.squares->line, "a wide gap may part placements, or an index");
     const struct written *const end = list.squares + list.count;
     for (list.count = n; list.squares < end; list.squares += n)
         if (!end_batch(reader) || !deliver_list(reader, list, false))
@@ -107,7 +114,7 @@ static bool add_lists_abreast(struct reader *reader, struct list list) {
 static bool take_list(struct reader *reader, struct list list, struct span label) {
     const char *const doubt = list.columns ? doubt_about(reader, list, label) : NULL;
     if (doubt)
-        return refuse(reader, list.squares->line, "%s; or write (row,column) pairs", doubt);
+        return REFUSE(reader, list.squares->line, "%s; or write (row,column) pairs", doubt);
     reader->axis = list.columns ? axis_named(label, 0) : AXIS_NONE;
     list.family = stem_of(label) + stem_of(list.name) + (reader->in_table ? TABLE_FAMILY : 0);
     return check_label(reader, label) && check_label(reader, list.name) && end_diagram(reader) &&
@@ -148,11 +155,11 @@ static bool take_collection(struct reader *reader, struct span members, int dept
             continue;
         unlike |= (length && value.count != length) || is_named(member, 0, KEYS);
         if (length && unlike)
-            return refuse(reader, member.at->line, "the object has unlike lists; keep only one");
+            return REFUSE(reader, member.at->line, "the object has unlike lists; keep only one");
         length = value.count;
     }
     if (read && find_sign(members, OPENERS) == members.count && names_coordinates(members))
-        return refuse(reader, members.at->line, "'%s' is no square", quote(members).text);
+        return REFUSE(reader, members.at->line, "'%s' is no square", quote(members).text);
     for (struct span member; read && next_member(&members, &member);)
         read = declared_size(member) || (own && is_named(member, 0, OWN)) ||
                take_value(reader, member, depth + 1);
@@ -178,7 +185,7 @@ static bool take_value(struct reader *reader, struct span span, int depth) {
     if (top && declared_size(whole))
         return declare_size(reader, declared_size(whole), false);
     if (number && !label.count && value.at->value != 1)
-        return top ? declare_size(reader, value.at, true) : refuse(reader, value.at->line, LONE);
+        return top ? declare_size(reader, value.at, true) : REFUSE(reader, value.at->line, LONE);
     if (label.count && value.count > 2 && read_row(reader, rest) &&
         (reader->diagram.rows || reader->row.spaced || strpbrk(reader->row.sign, PIECE_SIGNS)))
         return check_label(reader, label) && take_row(reader); // but not `wait: ...`
@@ -193,7 +200,7 @@ static bool take_value(struct reader *reader, struct span span, int depth) {
                take_collection(reader, slice(value, 1, value.count - 1), depth);
     if ((top || label.count || is_enclosed(value)) && is_title(span, reader->size))
         return take_title(reader, span);
-    return refuse(reader, whole.at->line,
+    return REFUSE(reader, whole.at->line,
                   "cannot read '%s' as columns, (row,column) pairs, chess squares or a row of a "
                   "diagram; write out a range, and put # before a note or title",
                   quote(whole).text);
@@ -205,13 +212,14 @@ static bool take_table_row(struct reader *reader, struct span index, struct span
     const bool two = cells.count == (table->delimiter == ' ' ? 2 : 3) &&
                      is_kind(cells, 0, NUMBER) && is_kind(cells, cells.count - 1, NUMBER);
     if (table->further)
-        return refuse(reader, line, "the table has a further column, which may change its meaning");
-    if (!cells.count || (table->pairs && !two) || (table->numeric && table->start && !index.count))
-        return refuse(reader, line, "this line's cells do not match the header's");
+        return REFUSE(reader, line, "the table has a further column, which may change its meaning");
+    if (!cells.count || (table->pairs && !two) || (index.count > 1 && holds_data(index, 0)) ||
+        (table->numeric && table->start && !index.count))
+        return REFUSE(reader, line, "this line's cells do not match the header's");
     // Pairs that share an index may belong together or not, and after a gap it may be no index.
     const bool counts = table->last_index >= 0 && (table->pairs || table->after_gap || number < 0);
     if (counts ? number != table->last_index + 1 : table->pairs && number < 0 && index.count)
-        return refuse(reader, line, "a cell beside the placement's is no index that counts up");
+        return REFUSE(reader, line, "a cell beside the placement's is no index that counts up");
     table->last_index = number;
     table->rows++;
     table->after_gap = false;
@@ -226,26 +234,30 @@ static bool take_table_row(struct reader *reader, struct span index, struct span
 static bool settle_header(struct reader *reader, struct span next) {
     struct table *const table = &reader->table;
     const struct span header = reader->header;
-    struct span index, cells;
+    struct span index = {0}, cells;
     reader->header.count = 0;
     const bool spaced = table->delimiter == ' ';
     const bool above_row = next.count && is_row_of(table, next, &index, &cells);
     // A diagram's labels are passed over: `a b c d` or `1,2,3,4` above four signs, but not `a1 a2`.
-    const bool labels = table->like_list ? table->numeric : spaced || !above_row;
-    if (labels && !table->further && read_row(reader, next) && reader->row.width == table->width)
-        return end_all(reader);
-    // `1,2,3,4` above `2,4,1,3` is refused, unless something shows that it is one list of several.
+    const bool labels = !table->further && (table->numeric || !has_digit(header));
+    if (labels && (table->like_list || spaced || !above_row) && read_row(reader, next) &&
+        reader->row.width == table->width)
+        return skip(reader, header);
+    // `1,2,3,4` above `2,4,1,3` is refused, as is `run 1 2 3 4` above `run 2 4 1 3`, unless
+    // something shows that it is one list of several.
+    const unsigned label = table->numeric ? stem_of(slice(header, 0, 1)) : 0;
+    table->like_list |= label && label == stem_of(index);
     if (above_row && table->like_list && !(table->numeric && read_row(reader, cells))) {
         const bool among_lists = reader->batch.parts || reader->batch.settled;
         if (among_lists || table->width == 2 || (spaced && !index.count) || !cells.count)
             return take_value(reader, header, 0);
-        return refuse(reader, header.at->line, "'%s' may be a header or a placement",
+        return REFUSE(reader, header.at->line, "'%s' may be a header or a placement",
                       quote(header).text);
     }
     // `row,col` above `1,2` starts a table. Above no row, it is passed over unless it has a digit.
     table->further |= has_name(header, KINDS);
     reader->in_table = above_row;
-    return above_row || !has_digit(header) ? end_all(reader) : take_value(reader, header, 0);
+    return !above_row && has_digit(header) ? take_value(reader, header, 0) : skip(reader, header);
 }
 
 // Tries the forms that span lines, which are those of tables. take_value has the rest.
@@ -268,17 +280,17 @@ static bool take_line(struct reader *reader, struct span line) {
     if (reader->in_table && !end_all(reader))
         return false;
     reader->in_table = false;
-    if (read_row(reader, line) || !read_header(line, table))
+    if (read_row(reader, line) || !read_header(line, reader->size, table))
         return take_value(reader, line, 0);
     if (reader->diagram.rows && table->width == reader->diagram.width && table->numeric)
-        return warn(reader, line, "is passed over as the diagram's labels") && end_all(reader);
+        return skip(reader, line);
     reader->header = line;
     return true;
 }
 
 static bool add_line(struct reader *reader, struct statement *statement, const char *text) {
     if (statement->length + strlen(text) + 2 > LONGEST_STATEMENT)
-        return refuse(reader, reader->lines.number, "a list may be 4 MiB at most");
+        return REFUSE(reader, reader->lines.number, "a list may be 4 MiB at most");
     const bool cut = tokenise(statement, text, reader->lines.number);
     const size_t room = ((size_t)statement->count + 1) * sizeof(struct written);
     return (cut && buffer_reserve(&reader->room, room)) || FAIL_MEMORY(reader->error);
@@ -304,15 +316,15 @@ static bool read_file(struct reader *reader) {
         statement->length = 0;
     }
     if (outcome == LINE_END && tokens.at && statement->open_brackets)
-        return refuse(reader, tokens.at->line, "cannot read on to a ], ) or } that closes this");
+        return REFUSE(reader, tokens.at->line, "cannot read on to a ], ) or } that closes this");
     if (outcome == LINE_FAILED ||
         (reader->header.count && !settle_header(reader, slice(tokens, 0, 0))) || !end_all(reader))
         return false;
     if (reader->size_line > reader->board_line &&
         (reader->size_is_lone || reader->size != reader->board.n))
-        return refuse(reader, reader->size_line, "no placement follows this size or lone number");
+        return REFUSE(reader, reader->size_line, "no placement follows this size or lone number");
     if (!reader->board_line)
-        return refuse(reader, MAX(reader->lines.number - 1, 1), "the input ends with no placement");
+        return REFUSE(reader, MAX(reader->lines.number - 1, 1), "the input ends with no placement");
     return !reader->is_scrap || finish_board(reader);
 }
 
@@ -322,7 +334,7 @@ static bool read_typed(struct reader *reader, const char *text) {
     if (!add_line(reader, all, text))
         return false;
     if (!read_list(reader, (struct span){all->tokens.data, all->count}, &list) || list.columns)
-        return refuse(reader, 0, "cannot read '%s' as squares like '(1,3) c9'", excerpt(text).text);
+        return REFUSE(reader, 0, "cannot read '%s' as squares like '(1,3) c9'", excerpt(text).text);
     return check_label(reader, list.name) && deliver_list(reader, list, false);
 }
 

@@ -29,12 +29,14 @@ static int split(struct span line, char delimiter, struct span cells[MOST_CELLS 
     return filled;
 }
 
-// A heading's place in a series: q3 is the third of q, and c the third of the letters. Or -1.
+// A heading's place in a series: q3 is the third of q, and c the third of the letters. Or -1,
+// as for `(1,1)` and `Qa1`, which are squares.
 static int place_of(struct span cell) {
-    if (cell.count == 1 && cell.at->length == 1 && isalpha((unsigned char)*cell.at->text))
-        return tolower((unsigned char)*cell.at->text) - 'a' + 1;
+    if (cell.count == 1 && is_one_letter(cell.at))
+        return letter_of(cell.at);
     const int last = cell.count - 1 - is_sign(cell, cell.count - 1, CLOSERS);
-    return is_kind(cell, last, NUMBER) || is_kind(cell, last, CHESS) ? cell.at[last].value : -1;
+    const bool numbered = is_kind(cell, last, NUMBER) || (is_kind(cell, last, CHESS) && !last);
+    return numbered && !has_digit(slice(cell, 0, last)) ? cell.at[last].value : -1;
 }
 
 static int series_length(const struct span *cells) {
@@ -46,11 +48,12 @@ static int series_length(const struct span *cells) {
 }
 
 // Even if the line is no header, the table gets its delimiter and the number of its headings.
-bool read_header(struct span line, struct table *table) {
+bool read_header(struct span line, int size, struct table *table) {
     struct span cells[MOST_CELLS + 1];
     const char delimiter = delimiter_of(line);
     const int count = split(line, delimiter, cells);
-    const bool spaced = delimiter == ' ', indexed = !cells->count || is_named(*cells, 0, INDEXES);
+    const bool spaced = delimiter == ' ', labelled = has_digit(*cells) || label_length(*cells, 0);
+    const bool indexed = !cells->count || is_named(*cells, 0, labelled ? "unnamed" : INDEXES);
     int axis_cell[3] = {-1, -1, -1}, words = 0; // the cell that names each axis, and the wordy ones
     for (int i = 0; i < count; i++) {
         axis_cell[cells[i].count == 1 ? axis_named(cells[i], 0) : AXIS_NONE] = i;
@@ -71,8 +74,9 @@ bool read_header(struct span line, struct table *table) {
         return !spaced && indexed && words == count - 1 && words >= (cells->count ? 1 : 2);
     }
     table->further = count > table->start + table->width || table->start > 1;
-    const bool chess =
-        is_kind(unpadded(line), 0, CHESS) && tolower(*unpadded(line).at->text) <= 'h';
+    // `a1,a2` are squares too. So are `j1,j2` on a board with that file, unless they span it.
+    const int files = series == size ? 8 : MAX(8, size);
+    const bool chess = is_kind(*cells, 0, CHESS) && letter_of(cells->at) <= files;
     table->like_list = table->start == 0 && !table->further && (table->numeric || chess);
     const bool unmistakable = table->pairs || (!table->numeric && !spaced && series > 2);
     return unmistakable || (!table->further && (indexed || start == 0));
@@ -89,8 +93,7 @@ bool is_row_of(const struct table *table, struct span line, struct span *index, 
     const int end = MIN(start + table->width, MOST_CELLS);
     const struct span last = cells[end - 1];
     const struct span rest = unpadded(after(line, (int)(cells[start].at - line.at)));
-    const bool matches =
-        count == end || (count < end && !is_kind(rest, 0, NUMBER)); // as `Q,,` does
+    const bool matches = count == end || (count < end && !is_kind(rest, 0, NUMBER)); // like `Q,,`
     *index = start > 0 ? cells[start - 1] : slice(line, 0, 0);
     *own = slice(cells[start], 0, matches ? (int)(last.at + last.count - cells[start].at) : 0);
     if (table->further)

@@ -32,7 +32,8 @@ static struct token scan(const char *at, bool inside_run) {
     const size_t fen = inside_run ? 0 : strspn(at, DIGITS "/QqAa");
     if (fen > 2 && memchr(at, '/', fen) && strcspn(at, "QqAa") < fen && strcspn(at, DIGITS) < fen) {
         const bool fields = starts_with(at + fen, " w ") || starts_with(at + fen, " b ");
-        return token_of(FEN, fen + (fields ? 2 + strspn(at + fen + 2, " KQkq-" DIGITS) : 0), NULL);
+        const size_t rights = fields ? fen + 2 + strspn(at + fen + 2, " KQkq-") : fen;
+        return token_of(FEN, rights + (size_t)match_shape(at + rights, "# #"), NULL);
     }
     if (is_one_of(*at, DIGITS))
         return scan_number(at);
@@ -47,7 +48,7 @@ static struct token scan(const char *at, bool inside_run) {
     if (!length || (*at == 'Q' && is_chess_square(at + 1)) ||
         strspn(at, PIECE_SIGNS EMPTY_SIGNS) >= length)
         return sign;
-    struct token word = {.kind = WORD, .length = (int)length, .value = 1, .text = at};
+    struct token word = {WORD, (int)length, .value = 1, .text = at}; // so NaN fits every board
     const bool datum = is_named((struct span){&word, 1}, 0, "nan|na|none|null|nil|inf|true|false");
     word.kind = datum || goes_on == is_foreign_digit ? NUMERAL : WORD;
     return word;
@@ -107,27 +108,9 @@ bool is_named(struct span span, int place, const char *names) {
            (names[end] && is_named(span, place, names + end + 1));
 }
 
-bool take_sign(struct span *span, const char *signs) {
-    const bool found = is_sign(*span, 0, signs);
-    *span = after(*span, found);
-    return found;
-}
-
 int find_sign(struct span span, const char *signs) {
     int place = 0;
     for (int depth = 0; place < span.count && (depth > 0 || !is_sign(span, place, signs)); place++)
         depth += is_sign(span, place, OPENERS) - is_sign(span, place, CLOSERS);
     return place;
-}
-
-struct span trimmed(struct span span, const char *signs) {
-    while (is_sign(span, span.count - 1, signs))
-        span.count--;
-    while (is_sign(span, 0, signs))
-        span = after(span, 1);
-    return span;
-}
-
-bool is_enclosed(struct span span) {
-    return is_sign(span, 0, OPENERS) && find_sign(after(span, 1), CLOSERS) == span.count - 2;
 }

@@ -34,6 +34,11 @@ struct token {
     long line;
 };
 
+static inline int letter_of(const struct token *token) { // that it starts with, from 1; or zero
+    return isalpha((unsigned char)*token->text) ? tolower(*token->text) - 'a' + 1 : 0;
+}
+static inline bool is_one_letter(const struct token *t) { return t->length == 1 && letter_of(t); }
+
 // A line, or several that brackets join.
 struct statement {
     struct buffer tokens, text; // the text has all its room from the start, so it never moves
@@ -60,10 +65,21 @@ static inline bool is_kind(struct span s, int place, enum token_kind kind) {
 static inline bool is_sign(struct span s, int place, const char *signs) {
     return is_kind(s, place, SIGN) && is_one_of(s.at[place].sign, signs);
 }
-
 bool is_named(struct span span, int place, const char *names); // like "row|col", in any case
-bool take_sign(struct span *span, const char *signs);          // moves past one, if it comes first
 int find_sign(struct span span, const char *signs); // outside all brackets; or the span's count
-bool is_enclosed(struct span span);                 // in one pair of brackets
-struct span trimmed(struct span span, const char *signs); // without those at its ends
+static inline bool is_enclosed(struct span s) {     // in one pair of brackets
+    return is_sign(s, 0, OPENERS) && find_sign(after(s, 1), CLOSERS) == s.count - 2;
+}
+static inline bool take_sign(struct span *s, const char *signs) { // moves past it, if it is first
+    const bool found = is_sign(*s, 0, signs);
+    *s = after(*s, found);
+    return found;
+}
+static inline struct span trimmed(struct span s, const char *signs) { // without those at its ends
+    while (is_sign(s, s.count - 1, signs))
+        s.count--;
+    while (is_sign(s, 0, signs))
+        s = after(s, 1);
+    return s;
+}
 static inline struct span unpadded(struct span s) { return trimmed(s, SEPARATORS); }
