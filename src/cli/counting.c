@@ -52,7 +52,9 @@ bool check_counting_options(const struct cli *cli, struct range range,
 // Boards too small for a method are left to another, so that a range can start at 1.
 bool choose_method(const struct options *options, const struct problem *problem,
                    const struct method **method, struct error *error) {
-    *method = problem->question->symmetric ? NULL : options->method;
+    *method = options->method;
+    if (*method && problem->question->symmetric && !can_answer(*method, problem))
+        *method = NULL; // it was meant for the count of all placements
     if (*method && problem->n > largest_n_of((*method)->abilities, problem, 0))
         return FAIL(error, EXIT_USAGE, "the %s method cannot count %s: %s", (*method)->name,
                     describe_problem(problem).text,

@@ -20,15 +20,12 @@ static struct short_text suffix_for(const struct question *question) {
     return suffix;
 }
 
-struct path checkpoint_name(const struct options *options, const struct problem *problem) {
+static struct path default_name(const struct options *options, const struct problem *problem,
+                                const struct method *method) {
     struct path name = {0};
-    if (options->no_checkpoint)
-        return name;
-    if (options->checkpoint)
-        return name_with_suffix(options->checkpoint, suffix_for(problem->question).text);
     APPEND(name.text, "sqmpi-%s", problem_stem(problem).text);
-    if (options->method && !problem->question->symmetric)
-        APPEND(name.text, "-%s", options->method->name);
+    if (method)
+        APPEND(name.text, "-%s", method->name);
     if (options->double_check)
         APPEND(name.text, "-double-check");
     if (options->shard.count > 1)
@@ -36,6 +33,23 @@ struct path checkpoint_name(const struct options *options, const struct problem 
                options->shard.count);
     APPEND(name.text, CHECKPOINT_ENDING);
     return name;
+}
+
+struct path checkpoint_name(const struct options *options, const struct problem *problem) {
+    if (options->no_checkpoint)
+        return (struct path){0};
+    if (options->checkpoint)
+        return name_with_suffix(options->checkpoint, suffix_for(problem->question).text);
+    const struct path own = default_name(options, problem, options->method);
+    if (!problem->question->symmetric || !options->method)
+        return own;
+    // Released symmetric searches have no method in their names. So one gets it only where the
+    // usual name is another method's, whose answer must not pass for that of the method asked for.
+    const struct path usual = default_name(options, problem, NULL);
+    struct plan plan;
+    const bool apart = access(own.text, F_OK) == 0 ||
+                       (peek_at_plan(usual.text, &plan) && plan.scheme.method != options->method);
+    return apart && can_answer(options->method, problem) ? own : usual;
 }
 
 // Whether a word between hyphens is one that sqmpi puts in a name after the board and the piece.
@@ -134,8 +148,10 @@ bool list_checkpoints(const char *const *operands, struct file_list *list, struc
                             : !add_path(list, path, error))
             return false;
         if (file_count(list) == before)
-            return FAIL(error, EXIT_USAGE, "%s has no file named *%s in it", path,
-                        CHECKPOINT_ENDING);
+            return FAIL(error, EXIT_USAGE,
+                        "%s has no file named *%s in it that holds a count; for a symmetric "
+                        "search, name the file itself",
+                        path, CHECKPOINT_ENDING);
     }
     return true;
 }

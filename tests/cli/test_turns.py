@@ -115,10 +115,28 @@ class Turns(Case):
         self.assertEqual((ours["method"], theirs["method"]), ("turns", "backtrack"))
         self.assertEqual(ours["half_turn"], theirs["half_turn"])
 
+    def test_the_checkpoint_of_turns_does_not_answer_for_backtracking(self):
+        command = ["classes", "14", "--by", "half-turn", "--save-every", "0s"]
+        ours = self.json(*command)
+        self.assert_refused("name the file itself", "status", ".")
+        theirs = self.json(*command, "--method", "backtrack")
+        self.assertEqual((ours["method"], theirs["method"]), ("turns", "backtrack"))
+        self.assertIs(
+            self.json("status", ours["checkpoint"], theirs["checkpoint"])["plans_agree"], True
+        )
+        (self.folder / ours["checkpoint"]).unlink()
+        again = self.json(*command, "--method", "backtrack")
+        self.assertEqual(again["checkpoint"], theirs["checkpoint"])
+        self.out(*command, "--checkpoint", "own.ckpt.gz")
+        self.assert_refused(
+            "turns", *command, "--checkpoint", "own.ckpt.gz", "--method", "backtrack"
+        )
+
     def test_refusals(self):
         self.assert_refused("many sizes", "classes", 13, "--board", "torus", "--by", "orbits-of-4")
         self.assert_refused("to 37", "classes", 38, "--by", "half-turn")
         self.assert_refused("to 32", "classes", 33)
+        self.assert_refused("not 'oeis'", "estimate", "oeis", "A051223", "-n", 16)
         self.assert_refused("all the placements", 12, "--method", "turns")
         self.assert_refused("only of `estimate classes`", "estimate", 12, "--by", "half-turn")
         self.assert_refused("empty board", "estimate", "classes", 12, "--given", "a1")

@@ -203,6 +203,10 @@ static bool read_counts(struct cli *cli, struct estimate *estimate, struct class
                                                                  : &count_question;
     if (!estimate->of_classes && (options->by_given || options->figure >= 0))
         return FAIL(error, EXIT_USAGE, "--by changes the cost only of `estimate classes`");
+    if (take_operand(options, "oeis"))
+        return FAIL(error, EXIT_USAGE,
+                    "estimate takes a problem's options, not 'oeis'; `sqmpi oeis A-NUMBER` says "
+                    "what a sequence counts");
     int n;
     if ((conflicts && !check_conflicts_problem(options, error)) ||
         (estimate->of_classes && !check_classes_problem(options, error)) ||
