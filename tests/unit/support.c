@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -10,6 +11,8 @@ struct random random_stream(int index) {
 }
 
 uint64_t peak_memory(void) {
+    // Meson has malloc fill what it hands out, which would touch room that is never used.
+    (void)mallopt(M_PERTURB, 0);
     struct rusage usage;
     ck_assert(getrusage(RUSAGE_SELF, &usage) == 0);
     return (uint64_t)usage.ru_maxrss << 10; // Linux gives it in KiB
