@@ -11,9 +11,9 @@
 #include <assert.h>
 
 // The second plan swaps the rows in pairs, outward from the two on either side of the middle:
-// 0 2 1 4 3 6 5 7 on eight rows, and 1 0 4 3 2 6 5 on seven. So each cut parts other rows than in
-// the first plan. Yet rows stay near their neighbours, so the tops and bottoms are hardly more, and
-// turning the board over still reverses the levels.
+// 0 2 1 4 3 6 5 7 on eight rows, and 1 0 4 3 2 6 5 on seven. So a cut in a swapped pair starts the
+// bottom in another row than in the first plan. Yet rows stay near their neighbours, so the tops
+// and bottoms are hardly more, and turning the board over still reverses the levels.
 static int row_of_level(int n, enum variant variant, int level) {
     if (variant == VARIANT_FIRST || 2 * level == n - 1)
         return level;
@@ -46,11 +46,12 @@ void make_sieve_plan(const struct problem *problem, struct scheme scheme, struct
                                 .torus = problem->board == BOARD_TORUS,
                                 .columns = low_bits(n),
                                 .entries = entries_of(problem)};
-    int given = 0;
-    for (int level = 0; level < n; level++) {
+    for (int level = 0; level < n; level++)
         plan->row[level] = row_of_level(n, scheme.variant, level);
-        plan->columns &= ~(uint32_t)problem->given[level];
-        given += problem->given[level] != 0;
+    int given = 0;
+    for (int row = 0; row < n; row++) {
+        plan->columns &= ~(uint32_t)problem->given[row];
+        given += problem->given[row] != 0;
     }
     for (int entry = 0; entry < plan->entries; entry++) {
         const struct problem single = problem_of_entry(problem, entry);
@@ -63,7 +64,8 @@ void make_sieve_plan(const struct problem *problem, struct scheme scheme, struct
 }
 
 struct plan_size sieve_plan_size(const struct problem *problem, struct scheme scheme) {
-    enum { CASE_BITS = 5 }; // a unit has 32 to 63 cases, of which symmetry leaves about a quarter
+    // A unit has 32 to 63 cases; or n times as many on the empty torus, where shifts leave 1 in n.
+    enum { CASE_BITS = 5 };
     struct sieve_plan plan;
     make_sieve_plan(problem, scheme, &plan);
     const uint64_t cases = plan.first_case[plan.entries];

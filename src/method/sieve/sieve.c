@@ -13,6 +13,7 @@ static const struct ability abilities[] = {
 // The sieve searches the bottoms afresh for each set of columns, which pays only if many tops share
 // the search. They are few when the pieces are, and when a large board is nearly as full as it can
 // be. Backtracking then does better, since its first pieces prune the search for all the others.
+// No other method takes a range of k, so the sieve gets those whatever its merit.
 static int merit(const struct problem *problem) {
     enum { SMALLEST_N = 11, FEWEST_PIECES = 4, ROOMY_N = 18, ROOMY_TORUS_N = 22 };
     const int n = problem->n, k = problem->pieces;

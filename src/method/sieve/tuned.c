@@ -4,7 +4,7 @@
 // A top has a piece in each of its columns, and its squares are numbered column by column. The
 // first columns, as many as have 64 squares together, are listed by loops/list_tops.c, a word for
 // each top. If there are more columns, this file searches them first: their pieces are a *prefix*,
-// which a whole run of tops shares.
+// which a whole run of tops shares. Here `column` is a place among the top's columns, from 0.
 //
 //   5 columns of 20 levels     squares 0 to 59: in the word     60 to 99: the prefix
 #include "base/buffer.h"
@@ -165,7 +165,8 @@ static u128 count_tops_ending(struct sieve *sieve, const struct sieve_case *whic
     sieve->placements = 0;
     const uint64_t usable = lay_out_top(sieve, which->top_columns, last_end + 1);
     start_block(sieve);
-    extend_prefix(sieve, sieve->word_columns.columns, usable, least_end < which->top_pieces);
+    const bool reached = least_end < which->top_pieces; // t pieces always reach level t - 1
+    extend_prefix(sieve, sieve->word_columns.columns, usable, reached);
     finish_block(sieve);
     return sieve->placements;
 }
@@ -195,9 +196,11 @@ static bool add_case(void *state, uint64_t index, u128 *tally) {
     if (!open_sieve_case(&sieve->plan, index, &which))
         return true;
     lay_out_bottom(sieve, &which);
-    // Each run of levels that have the same weight is counted at once.
-    for (int last = which.cut - 1, least = last; last >= which.top_pieces - 1; last = --least) {
+    // The top ends on a level from top_pieces - 1 to cut - 1; an empty one on -1. Each run of those
+    // levels that has one weight, from `least` to `last`, is counted at once.
+    for (int last = which.cut - 1, least; last >= which.top_pieces - 1; last = least - 1) {
         const unsigned weight = level_weight(&sieve->plan, &which, last);
+        least = last;
         while (least >= which.top_pieces && level_weight(&sieve->plan, &which, least - 1) == weight)
             least--;
         if (weight)

@@ -60,7 +60,8 @@ struct bottom_squares {
     int pieces;
     size_t count;
     uint16_t position[MOST_BOTTOM_SQUARES];
-    // The least number that a piece's square may have, by how many pieces are still to come.
+    // The least number that a piece's square may have, by how many pieces are still to come. For
+    // the first piece it holds it to the cut; for the others it only leaves enough levels.
     size_t least[MOST_HALF_PIECES];
     square_mask peaceful[MOST_BOTTOM_SQUARES]; // those of lower numbers that each leaves alone
 };
