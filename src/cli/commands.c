@@ -52,7 +52,7 @@ static const struct command commands[COMMAND_TOTAL] = {
                          "sqmpi attacks -n 7 4,4\n"
                          "sqmpi attacks -n 13 g7 --piece queen+zebra --format svg >zebra.svg\n",
                          attacks_command},
-    [COMMAND_ESTIMATE] = {"estimate", "[classes|conflicts] -n N",
+    [COMMAND_ESTIMATE] = {"estimate", "[verify] [classes|conflicts] -n N",
                           "Forecast a run's cost and its count, from a timed sample of about 10 s.",
                           "sqmpi estimate -n 24 --cores 256\n"
                           "sqmpi estimate -n 27 --max-time 10m\n"
@@ -85,7 +85,7 @@ const struct exit_meaning *exit_meanings(void) {
         {EXIT_DONE, "Done."},
         {EXIT_DISAGREEMENT, "A disagreement was found, or solve --complete found no completion."},
         {EXIT_USAGE, "Bad usage or input. Nothing was changed."},
-        {EXIT_SYSTEM, "MPI failed, or memory is short."},
+        {EXIT_SYSTEM, "MPI failed, memory is short, or a formation of solve failed its check."},
         {EXIT_IO, "Reading or writing failed."},
         {EXIT_UNFINISHED, "Stopped unfinished: run it again."},
         {EXIT_DONE, NULL},

@@ -213,7 +213,8 @@ FLAG(version)
 
 static const struct option table[] = {
     {"size", 'n', VALUE_TEXT, "N", BOARD_WORK | FOR(OEIS), set_n,
-     "The board is N x N, from 1 to 32; to 37 for a count on the torus or of a rider; and to 1000 "
+     "The board is N x N, from 1 to 32; to 37 for a count on the torus, of a rider or of turns; "
+     "and to 1000 "
      "for check, attacks, and solve of queens or superqueens on the plain board. Counts and "
      "solve also take a range, A..B."},
     {"piece", 0, VALUE_CHOICE, "superqueen|queen|queen+leaper:R,S|queen+rider:R,S", BOARD_WORK,
@@ -264,7 +265,7 @@ static const struct option table[] = {
      "The kernel. auto takes the fastest that each CPU has."},
     {"threads", 0, VALUE_TEXT, "T", PLANS | FOR(VERIFY), set_threads,
      "Workers in each process. The default is every allowed core; under a launcher it is "
-     "SLURM_CPUS_PER_TASK, or 1."},
+     "the rank's share of the CPUs that Slurm gave, or 1."},
     {"checkpoint", 0, VALUE_FILE, "FILE", RUNS | FOR(VERIFY), set_checkpoint,
      "Start or resume here. Without it, a run that is stopped or lasts over 5 s saves in the "
      "current folder, under the problem's name. verify saves only if it is given a file."},

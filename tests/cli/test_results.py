@@ -53,7 +53,9 @@ class Results(Case):
                     self.assertEqual(table(name)[index], value, (name, index))
 
     def test_the_commands_of_the_readme_find_agreeing_plans(self):
-        commands = re.findall(r"`sqmpi status (checkpoints/\S+)`", (RESULTS / "README.md").read_text())
+        commands = re.findall(
+            r"`sqmpi status (checkpoints/\S+)`", (RESULTS / "README.md").read_text()
+        )
         self.assertGreater(len(commands), 5)
         for name in commands:
             self.assertIn("\nplans       agree: ", self.out("status", RESULTS / name))

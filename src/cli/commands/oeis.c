@@ -6,15 +6,15 @@
 #include <ctype.h>
 
 // How far an entry goes, as far as our copy tells.
-struct extent {
+struct sequence_extent {
     int last_listed, last_on_record; // indices; the second counts announced terms too
     int last_board;                  // that is known, if a formula is left aside
     int next_board;                  // the first beyond that one that has a term
     bool next_in_reach;
 };
 
-static struct extent extent_of(const struct sequence *sequence) {
-    struct extent extent = {.last_listed = last_listed_index(sequence)};
+static struct sequence_extent extent_of(const struct sequence *sequence) {
+    struct sequence_extent extent = {.last_listed = last_listed_index(sequence)};
     extent.last_on_record = extent.last_listed;
     while (published_term(sequence, extent.last_on_record + 1).known)
         extent.last_on_record++;
@@ -28,7 +28,7 @@ static struct extent extent_of(const struct sequence *sequence) {
 }
 
 static bool print_json(struct cli *cli, const struct sequence *sequence, struct error *error) {
-    const struct extent extent = extent_of(sequence);
+    const struct sequence_extent extent = extent_of(sequence);
     struct json json = json_for(cli);
     json_text(&json, "sequence", sequence->name);
     json_text(&json, "description", describe_sequence(sequence).text);
@@ -60,7 +60,7 @@ static bool print_entry(struct cli *cli, const struct sequence *sequence, struct
         [BY_ROWS_FROM_0] = "a triangle by rows; row n is of the n x n board, and has k = 0 to n",
         [BY_ROWS_FROM_1] = "a triangle by rows; row n is of the n x n board, and has k = 1 to n",
     };
-    const struct extent extent = extent_of(sequence);
+    const struct sequence_extent extent = extent_of(sequence);
     char text[2048] = "";
     APPEND(text, "sequence    OEIS %s\ncounts      %s\nindexing    %s\n", sequence->name,
            describe_sequence(sequence).text, indexings[sequence->indexing]);
