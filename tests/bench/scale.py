@@ -15,7 +15,7 @@ SECONDS_PER_MESSAGE = 1 / 20_000
 ROUND_TRIP = 0.005
 
 
-def master(_: argparse.Namespace, folder: Path) -> None:
+def master(options: argparse.Namespace, folder: Path) -> None:
     """The bookkeeping alone, with 2^20 units that take no time."""
     for ranks in (1, 2, 8):
         path = folder / f"{ranks}.ckpt.gz"
@@ -23,6 +23,15 @@ def master(_: argparse.Namespace, folder: Path) -> None:
         # Rank 0's own thread would take nearly all units, and hide the cost of messages.
         result = json.loads(Timed(*command, RIGGED="remote" if ranks > 1 else "empty").wait().out)
         print(f"{ranks} ranks: {result['units_total'] / result['wall_seconds']:.0f} units a second")
+    price_of_stats(options.core)
+
+
+def price_of_stats(core: int) -> None:
+    """20 superqueens with --stats and without, at once on one core."""
+    command = [SQMPI, "-n", 20, "--threads", 1, "--no-checkpoint", "--json", "-q"]
+    runs = [Timed(*command, *more, core=core) for more in (["--stats"], [])]
+    with_stats, without = (run.wait().cpu for run in runs)
+    print(f"--stats: {with_stats / without:.3f} times the CPU time of a run without")
 
 
 def lines_of(path: Path) -> list[str]:
