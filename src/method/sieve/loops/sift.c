@@ -14,6 +14,7 @@
 _Static_assert(BLOCK_TOPS % GROUP_BITS == 0, "a full block is whole groups");
 
 enum { STRIP_WORDS = 8 * WIDE_LANES }; // as much of a bitset as the registers have room for
+_Static_assert(STRIP_WORDS <= 4 * GROUP_WORDS, "a shorter strip has at most three groups");
 
 // What stays the same during a search of the bottoms.
 struct sifter {
@@ -27,6 +28,8 @@ struct sifter {
 ALWAYS_INLINE uint64_t choices_in(const struct sifter *sifter, const uint64_t *open, size_t word,
                                   int later) {
     const size_t least = sifter->bottom->least[later];
+    if (word < least / 64)
+        return 0;
     return word == least / 64 ? open[word] & UINT64_MAX << least % 64 : open[word];
 }
 
@@ -36,7 +39,7 @@ ALWAYS_INLINE uint64_t choices_in(const struct sifter *sifter, const uint64_t *o
 static uint64_t count_one_piece(const struct sifter *sifter, const uint64_t *fitting,
                                 const uint64_t *open, size_t mask_words) {
     struct bit_counter counter = {0};
-    for (size_t word = sifter->bottom->least[0] / 64; word < mask_words; word++)
+    for (size_t word = 0; word < mask_words; word++)
         for (uint64_t left = choices_in(sifter, open, word, 0); left; left &= left - 1) {
             const size_t square = 64 * word + (size_t)lowest_index(left);
             count_common(&counter, fitting, sifter->sparing + square * sifter->words,
@@ -45,55 +48,94 @@ static uint64_t count_one_piece(const struct sifter *sifter, const uint64_t *fit
     return bits_counted(counter);
 }
 
-_Static_assert(1ULL * MOST_BOTTOM_SQUARES * MOST_BOTTOM_SQUARES * BLOCK_TOPS < UINT64_MAX,
-               "the placements of two pieces on a block of tops fit 64 bits");
+_Static_assert(1ULL * MOST_BOTTOM_SQUARES * MOST_BOTTOM_SQUARES * MOST_BOTTOM_SQUARES * BLOCK_TOPS <
+                   UINT64_MAX,
+               "the placements of three pieces on a block of tops fit 64 bits");
 
-// Takes only a strip of each bitset, from word `first` on. Its length must be a constant, so that
-// the strip stays in registers while the last piece tries its squares.
-ALWAYS_INLINE void count_strip(struct bit_counter *counter, const struct sifter *sifter,
-                               const uint64_t *fitting, const uint64_t *open, size_t mask_words,
-                               size_t first, size_t length) {
-    const uint64_t *const sparing = sifter->sparing + first;
+// The last two or three pieces are tried on one strip of the bitsets at a time. Its length must be
+// a constant, so that it stays in registers from piece to piece.
+struct strip {
+    const uint64_t *sparing; // its start in the first square's bitset
+    size_t length;           // in words
+};
+
+ALWAYS_INLINE void count_two_on_strip(struct bit_counter *counter, const struct sifter *sifter,
+                                      const uint64_t *fitting, const uint64_t *open,
+                                      size_t mask_words, struct strip strip) {
     const size_t words = sifter->words;
-    for (size_t word = sifter->bottom->least[1] / 64; word < mask_words; word++)
+    for (size_t word = 0; word < mask_words; word++)
         for (uint64_t left = choices_in(sifter, open, word, 1); left; left &= left - 1) {
             const size_t square = 64 * word + (size_t)lowest_index(left);
             const uint64_t *const peaceful = sifter->bottom->peaceful[square];
+            if (word == 0 && !(open[0] & peaceful[0]))
+                continue; // no square is left for the last piece
             uint64_t next[STRIP_WORDS];
-            intersect(next, fitting + first, sparing + square * words, length);
+            intersect(next, fitting, strip.sparing + square * words, strip.length);
             for (size_t low = 0; low <= word; low++)
                 for (uint64_t last = open[low] & peaceful[low]; last; last &= last - 1)
                     count_common(counter, next,
-                                 sparing + (64 * low + (size_t)lowest_index(last)) * words, length);
+                                 strip.sparing + (64 * low + (size_t)lowest_index(last)) * words,
+                                 strip.length);
         }
 }
 
-static uint64_t count_two_pieces(const struct sifter *sifter, const uint64_t *fitting,
-                                 const uint64_t *open, size_t mask_words) {
+ALWAYS_INLINE void count_three_on_strip(struct bit_counter *counter, const struct sifter *sifter,
+                                        const uint64_t *fitting, const uint64_t *open,
+                                        size_t mask_words, struct strip strip) {
+    for (size_t word = 0; word < mask_words; word++)
+        for (uint64_t left = choices_in(sifter, open, word, 2); left; left &= left - 1) {
+            const size_t square = 64 * word + (size_t)lowest_index(left);
+            square_mask still_open;
+            for (size_t low = 0; low <= word; low++)
+                still_open[low] = open[low] & sifter->bottom->peaceful[square][low];
+            if (word == 0 && !choices_in(sifter, still_open, 0, 1))
+                continue;
+            uint64_t next[STRIP_WORDS];
+            intersect(next, fitting, strip.sparing + square * sifter->words, strip.length);
+            count_two_on_strip(counter, sifter, next, still_open, word + 1, strip);
+        }
+}
+
+ALWAYS_INLINE void count_strip(struct bit_counter *counter, const struct sifter *sifter,
+                               const uint64_t *fitting, const uint64_t *open, size_t mask_words,
+                               int pieces, size_t first, size_t length) {
+    const struct strip strip = {sifter->sparing + first, length};
+    if (pieces == 2)
+        count_two_on_strip(counter, sifter, fitting + first, open, mask_words, strip);
+    else if (mask_words == 1) // the usual case, which is faster as a constant
+        count_three_on_strip(counter, sifter, fitting + first, open, 1, strip);
+    else
+        count_three_on_strip(counter, sifter, fitting + first, open, mask_words, strip);
+}
+
+static uint64_t count_last_pieces(const struct sifter *sifter, const uint64_t *fitting,
+                                  const uint64_t *open, size_t mask_words, int pieces) {
     struct bit_counter counter = {0};
     size_t first = 0;
-    // Whole strips come first, then half of one if that is more than a group, and then a group.
     for (; first + STRIP_WORDS <= sifter->words; first += STRIP_WORDS)
-        count_strip(&counter, sifter, fitting, open, mask_words, first, STRIP_WORDS);
-    for (; GROUP_WORDS < STRIP_WORDS / 2 && first + STRIP_WORDS / 2 <= sifter->words;
-         first += STRIP_WORDS / 2)
-        count_strip(&counter, sifter, fitting, open, mask_words, first, STRIP_WORDS / 2);
-    if (first < sifter->words)
-        count_strip(&counter, sifter, fitting, open, mask_words, first, GROUP_WORDS);
+        count_strip(&counter, sifter, fitting, open, mask_words, pieces, first, STRIP_WORDS);
+    // The rest is one shorter strip, and each length gets code of its own.
+    const size_t rest = (sifter->words - first) % STRIP_WORDS;
+    if (rest == GROUP_WORDS)
+        count_strip(&counter, sifter, fitting, open, mask_words, pieces, first, GROUP_WORDS);
+    else if (rest == 2 * GROUP_WORDS)
+        count_strip(&counter, sifter, fitting, open, mask_words, pieces, first, 2 * GROUP_WORDS);
+    else if (rest == 3 * GROUP_WORDS)
+        count_strip(&counter, sifter, fitting, open, mask_words, pieces, first, 3 * GROUP_WORDS);
     return bits_counted(counter);
 }
 
 static u128 count_pieces(const struct sifter *sifter, const uint64_t *fitting, const uint64_t *open,
                          size_t mask_words, int pieces) {
-    if (pieces == 2)
-        return count_two_pieces(sifter, fitting, open, mask_words);
+    if (pieces <= 3)
+        return count_last_pieces(sifter, fitting, open, mask_words, pieces);
     const size_t words = sifter->words;
     if (atomic_load_explicit(sifter->cancel, memory_order_relaxed))
         return 0;
     _Alignas(64) top_bitset next;
     square_mask still_open;
     u128 placements = 0;
-    for (size_t word = sifter->bottom->least[pieces - 1] / 64; word < mask_words; word++)
+    for (size_t word = 0; word < mask_words; word++)
         for (uint64_t left = choices_in(sifter, open, word, pieces - 1); left; left &= left - 1) {
             const size_t square = 64 * word + (size_t)lowest_index(left);
             for (size_t low = 0; low <= word; low++)
@@ -104,28 +146,34 @@ static u128 count_pieces(const struct sifter *sifter, const uint64_t *fitting, c
     return placements;
 }
 
-// Swaps the upper right and lower left quarters of each square of 2 * `side` bits by as many words.
-ALWAYS_INLINE void swap_quarters(uint64_t words[64], int side, uint64_t low_halves) {
+// Swaps the upper right and lower left quarters of each square of 2 * `side` bits by as many rows.
+ALWAYS_INLINE void swap_quarters(wide rows[64], int side, uint64_t low_halves) {
     for (int first = 0; first < 64; first += 2 * side)
         for (int i = first; i < first + side; i++) {
-            const uint64_t differing = (words[i] >> side ^ words[i + side]) & low_halves;
-            words[i] ^= differing << side;
-            words[i + side] ^= differing;
+            const wide differing = (rows[i] >> side ^ rows[i + side]) & low_halves;
+            rows[i] ^= differing << side;
+            rows[i + side] ^= differing;
         }
 }
 
-// Turns a word for each top into a bitset for each square, by transposing 64 by 64 bits at a time.
+// Turns a word for each top into a bitset for each square. Each lane transposes 64 by 64 bits.
 static void find_standing(struct top_block *block) {
-    for (size_t at = 0; 64 * at < block->end; at++) {
-        uint64_t *const words = block->word + 64 * at;
-        swap_quarters(words, 32, 0x00000000FFFFFFFF);
-        swap_quarters(words, 16, 0x0000FFFF0000FFFF);
-        swap_quarters(words, 8, 0x00FF00FF00FF00FF);
-        swap_quarters(words, 4, 0x0F0F0F0F0F0F0F0F);
-        swap_quarters(words, 2, 0x3333333333333333);
-        swap_quarters(words, 1, 0x5555555555555555);
+    for (size_t at = 0; 64 * at < block->end; at += WIDE_LANES) {
+        _Alignas(64) uint64_t by_lane[64][WIDE_LANES];
+        wide rows[64];
+        for (size_t i = 0; i < 64; i++)
+            for (size_t lane = 0; lane < WIDE_LANES; lane++)
+                by_lane[i][lane] = block->word[64 * (at + lane) + i];
+        for (size_t i = 0; i < 64; i++)
+            rows[i] = wide_load(by_lane[i]);
+        swap_quarters(rows, 32, 0x00000000FFFFFFFF);
+        swap_quarters(rows, 16, 0x0000FFFF0000FFFF);
+        swap_quarters(rows, 8, 0x00FF00FF00FF00FF);
+        swap_quarters(rows, 4, 0x0F0F0F0F0F0F0F0F);
+        swap_quarters(rows, 2, 0x3333333333333333);
+        swap_quarters(rows, 1, 0x5555555555555555);
         for (size_t square = 0; square < block->word_squares; square++)
-            block->standing[square][at] = words[square];
+            wide_store(block->standing[square] + at, rows[square]);
     }
 }
 
