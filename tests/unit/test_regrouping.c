@@ -98,7 +98,29 @@ START_TEST(only_plans_that_repeated_have_a_caveat_and_a_new_version) {
 }
 END_TEST
 
+// Every open row must hold a piece, so the cut has only one place. Rows that are given, blocked or
+// attacked throughout must not move that place out from between two rows that are swapped.
+static const char *const full_boards[] = {
+    "n=12 pieces=12 piece=queen board=plain question=count given=1",
+    "n=10 pieces=10 piece=queen board=plain question=count given=0,0,0,2",
+    "n=13 pieces=13 piece=queen board=plain question=count given=1,0,2",
+    "n=12 pieces=11 piece=queen board=plain question=count given=1 blocked=0,fff",
+    "n=12 pieces=11 piece=queen board=plain question=count given=1 blocked=0,ffc",
+    "n=12 pieces=11 piece=queen board=plain question=count blocked=fff",
+    "n=11 pieces=11 piece=queen board=plain question=count given=0,0,0,0,0,4",
+};
+
+START_TEST(the_sieve_regroups_a_board_whose_open_rows_are_all_taken) {
+    struct problem problem;
+    ck_assert(decode_problem(full_boards[_i], &problem));
+    const struct method *const sieve = method_named("sieve");
+    ck_assert(!repeats_first_plan(&problem, current_scheme(sieve, &problem, VARIANT_SECOND)));
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, the_sieve_regroups_a_board_whose_open_rows_are_all_taken, 0,
+                        (int)(sizeof full_boards / sizeof *full_boards));
     tcase_add_loop_test(tests, only_plans_that_repeated_have_a_caveat_and_a_new_version, 0,
                         (int)(sizeof surveyed / sizeof *surveyed));
 }

@@ -7,6 +7,7 @@
 #include "method/sieve/cases.h"
 
 #include "base/subsets.h"
+#include "formation/search.h"
 
 #include <assert.h>
 
@@ -21,6 +22,21 @@ static int row_of_level(int n, enum variant variant, int level) {
         return n - 1 - row_of_level(n, variant, n - 1 - level);
     const int outward = n / 2 - 1 - level;
     return outward == 0 ? n - 1 - level : outward % 2 == 0 ? level + 1 : level - (level > 0);
+}
+
+// Only rows with an open square change places. If each of them must hold a piece, the cut then
+// still falls between two that are swapped.
+static void order_rows(const struct problem *problem, struct sieve_plan *plan) {
+    struct rules rules;
+    work_out_rules(problem, &rules);
+    int open_rows[SIEVE_MAX_N], count = 0;
+    for (int row = 0; row < plan->n; row++) {
+        plan->row[row] = row;
+        if (!problem->given[row] && rules.usable[row])
+            open_rows[count++] = row;
+    }
+    for (int i = 0; i < count; i++)
+        plan->row[open_rows[i]] = open_rows[row_of_level(count, plan->variant, i)];
 }
 
 // One piece has no other rows to be parted from. The first plan groups it by column, as a top. The
@@ -46,8 +62,7 @@ void make_sieve_plan(const struct problem *problem, struct scheme scheme, struct
                                 .torus = problem->board == BOARD_TORUS,
                                 .columns = low_bits(n),
                                 .entries = entries_of(problem)};
-    for (int level = 0; level < n; level++)
-        plan->row[level] = row_of_level(n, scheme.variant, level);
+    order_rows(problem, plan);
     int given = 0;
     for (int row = 0; row < n; row++) {
         plan->columns &= ~(uint32_t)problem->given[row];
