@@ -110,14 +110,18 @@ supervise() {
     wait "$child"
 }
 
+plans_differ() { [[ $("$sqmpi" status --show plans_agree -- "$@" 2>/dev/null) == false ]]; }
+
 # withdraw_results CHECKPOINT: a plan that finished earlier has left its result beside its checkpoint.
 # If this one differs from it, that is no answer either, so it is renamed.
 withdraw_results() {
-    local result suffix own=${1%.ckpt.gz}
-    for result in "$own.result" "$(dirname -- "$1")"/sqmpi-*.result sqmpi-*.result; do
+    local result suffix other own=${1%.ckpt.gz}
+    for result in "$own.result" "${own%-verified}.result" "$(dirname -- "$1")"/sqmpi-*.result \
+        sqmpi-*.result; do
         for suffix in '' "${search_suffixes[@]}"; do
-            [[ -e $result && $("$sqmpi" status --show plans_agree -- "$own$suffix${1#"$own"}" \
-                "${result%.result}$suffix.ckpt.gz" 2>/dev/null) == false ]] || continue
+            other=${result%.result}$suffix.ckpt.gz
+            [ -e "$result" ] || continue
+            plans_differ "$other" || plans_differ "$own$suffix${1#"$own"}" "$other" || continue
             echo "The plans differ, so $result is renamed to $result.withdrawn." >&2
             mv -f -- "$result" "$result.withdrawn"
         done

@@ -1,5 +1,6 @@
 #include "cli/counting.h"
 
+#include "cli/agreement.h"
 #include "cli/statistics.h"
 #include "method/registry.h"
 #include "run/signals.h"
@@ -142,7 +143,7 @@ static bool compare_run(const struct cli *cli, struct counted *counted, struct e
     const struct run_outcome *const outcome = &counted->outcome;
     struct error cause;
     const bool compared = compare_with_neighbours(cli, &counted->result, outcome->checkpoint.text,
-                                                  true, &counted->comparison, &cause);
+                                                  NULL, true, &counted->comparison, &cause);
     if (!compared)
         *error = cause;
     if (!outcome->saved)

@@ -1,4 +1,5 @@
 cli_sources = files(
+  'agreement.c',
   'class_counts.c',
   'commands.c',
   'commands/attacks.c',

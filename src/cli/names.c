@@ -55,7 +55,7 @@ struct path checkpoint_name(const struct options *options, const struct problem 
 // Whether a word between hyphens is one that sqmpi puts in a name after the board and the piece.
 static bool is_added_word(const char *word) {
     static const char *const words[] = {"double",  "check",   "shard", "of",
-                                        "rescued", "quarter", "turn"};
+                                        "rescued", "quarter", "turn",  "verified"};
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
         if (strcmp(word, words[i]) == 0)
             return true;
@@ -79,7 +79,9 @@ bool is_default_name(const char *name, const struct problem *problem) {
     return true;
 }
 
-bool is_part_name(const char *name) { return strstr(name, SHARD) || strstr(name, RESCUED); }
+bool is_part_name(const char *name) {
+    return strstr(name, SHARD) || strstr(name, RESCUED) || strstr(name, VERIFIED);
+}
 
 // Whether two names differ in no more than the digits that follow a common start.
 static bool differ_in_a_number(const char *a, const char *b) {

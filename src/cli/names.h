@@ -5,6 +5,8 @@
 #include "base/files.h"
 #include "cli/cli.h"
 
+#define VERIFIED "-verified" // in the name of the file where `verify` saves what it recomputes
+
 // Empty for none.
 struct path checkpoint_name(const struct options *options, const struct problem *problem);
 
@@ -12,7 +14,8 @@ struct path checkpoint_name(const struct options *options, const struct problem 
 // folder of shards. The file's header has the last word.
 bool is_default_name(const char *name, const struct problem *problem);
 
-// Whether such a name is a shard's or a rescued file's, which may hold only part of a count.
+// Whether such a name is a shard's, or a rescued or verified file's, which may hold only part of a
+// count.
 bool is_part_name(const char *name);
 
 // The scheme that other shards of the same run have begun with; it has no method if there are none.

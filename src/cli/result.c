@@ -145,9 +145,10 @@ bool refuse_disputes(const struct totals *totals, const char *checkpoint, struct
     if (totals->units_disputed > 1)
         APPEND(error->message, " and %" PRIu32 " more", totals->units_disputed - 1);
     APPEND(error->message,
-           ": a machine miscounted, or a file was edited. Resume the count with --checkpoint %s, "
+           ": a machine miscounted, or a file was edited. %s the count with --checkpoint %s, "
            "which settles that by counting again",
-           checkpoint);
+           checkpoint ? "Resume" : "Join the files by `sqmpi merge -o OUT`, and resume",
+           checkpoint ? checkpoint : "OUT");
     return false;
 }
 

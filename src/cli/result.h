@@ -33,6 +33,7 @@ bool print_result(struct cli *cli, const struct result *result, bool in_range, s
 bool announce_verdict(const struct cli *cli, const struct result *result, struct error *error);
 
 // Fails with EXIT_DISAGREEMENT, and says what to do, if any unit of a checkpoint is in dispute.
+// The name is NULL for several files that were read together.
 bool refuse_disputes(const struct totals *totals, const char *checkpoint, struct error *error);
 
 // "2.883e+12 +/- 0.4% (95% confidence)".

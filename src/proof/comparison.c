@@ -18,29 +18,53 @@ static const char *caveat_of(const struct plan *a, const struct plan *b) {
     return plan_caveat(a) ? plan_caveat(a) : plan_caveat(b);
 }
 
+static struct finished_plan finished_plan(const struct plan *plan, const struct totals *totals,
+                                          const char *name) {
+    struct finished_plan finished = {.plan = *plan, .totals = *totals};
+    APPEND(finished.name.text, "%s", name);
+    return finished;
+}
+
+// Whether the comparison has found a difference, in this plan or before it.
+static bool note_difference(struct comparison *comparison, const struct finished_plan *finished) {
+    const struct finished_plan *const first = &comparison->first;
+    assert(same_problem(&finished->plan.problem, &first->plan.problem));
+    if (comparison->agreement == PLANS_DIFFER)
+        return true;
+    int entry = 0;
+    while (entry < first->plan.width && is_whole(first, entry) && is_whole(finished, entry) &&
+           quotient(first, entry) == quotient(finished, entry))
+        entry++;
+    if (entry == first->plan.width && !finished->totals.units_disputed)
+        return false;
+    comparison->other = *finished;
+    comparison->differing_entry = entry < first->plan.width ? entry : 0;
+    comparison->agreement = PLANS_DIFFER;
+    return true;
+}
+
 void compare_plan(struct comparison *comparison, const struct plan *plan,
                   const struct totals *totals, const char *name) {
     if (!is_complete(plan, totals))
         return;
-    struct finished_plan finished = {.plan = *plan, .totals = *totals};
-    APPEND(finished.name.text, "%s", name);
-    const struct finished_plan *const first = &comparison->first;
+    const struct finished_plan finished = finished_plan(plan, totals, name);
     if (comparison->plans++ == 0) {
         comparison->first = finished;
         return;
     }
-    assert(same_problem(&plan->problem, &first->plan.problem) && !same_plan(plan, &first->plan));
-    if (comparison->agreement == PLANS_DIFFER)
+    assert(!same_plan(plan, &comparison->first.plan));
+    if (note_difference(comparison, &finished))
         return;
-    int entry = 0;
-    while (entry < plan->width && is_whole(first, entry) && is_whole(&finished, entry) &&
-           quotient(first, entry) == quotient(&finished, entry))
-        entry++;
-    const bool differs = entry < plan->width;
-    if (differs || comparison->agreement == PLANS_NOT_COMPARED || agreement_caveat(comparison))
+    if (comparison->agreement == PLANS_NOT_COMPARED || agreement_caveat(comparison))
         comparison->other = finished;
-    comparison->differing_entry = differs ? entry : 0;
-    comparison->agreement = differs ? PLANS_DIFFER : PLANS_AGREE;
+    comparison->agreement = PLANS_AGREE;
+}
+
+void compare_recount(struct comparison *comparison, const struct plan *plan,
+                     const struct totals *totals, const char *name) {
+    const struct finished_plan recount = finished_plan(plan, totals, name);
+    if (is_complete(plan, totals) || totals->units_disputed)
+        note_difference(comparison, &recount);
 }
 
 const char *agreement_caveat(const struct comparison *comparison) {

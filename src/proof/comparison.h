@@ -24,6 +24,11 @@ struct comparison {
 void compare_plan(struct comparison *comparison, const struct plan *plan,
                   const struct totals *totals, const char *name);
 
+// For another counting of a plan that has been added. It confirms nothing, but it differs if it
+// has another result, or a unit with two tallies.
+void compare_recount(struct comparison *comparison, const struct plan *plan,
+                     const struct totals *totals, const char *name);
+
 // NULL if plans that agree confirm each other. Otherwise it says why these do not.
 const char *agreement_caveat(const struct comparison *comparison);
 

@@ -81,6 +81,20 @@ class Differing(Plans):
         self.assertIsNone(self.json("status", f"there/{SECOND}")["plans_agree"])
         self.assert_differ("status", "there", files=[aside, SECOND])
 
+    def test_a_disagreement_follows_a_file_to_another_folder(self):
+        self.spoilt_pair()
+        (self.folder / "sub").mkdir()
+        (self.folder / "sub" / "link").symlink_to(f"../{FIRST}")
+        self.assert_differ("status", "sub/link", files=[SECOND])
+        self.assert_differ("merge", "-o", "sub/joined", FIRST, files=[SECOND])
+
+    def test_a_range_of_k_names_the_k_that_differs(self):
+        names = ["a", "b"]
+        self.sqmpi("9", "-k", "5..6", "--checkpoint", "a")
+        self.sqmpi("9", "-k", "5..6", "--checkpoint", "b", "--double-check")
+        self.spoil("b")
+        self.assertIn("DIFFER for k = 5: ", self.assert_differ("status", *names, files=names))
+
     def test_shards_that_nobody_has_merged(self):
         self.sqmpi(*RUNS[SECOND])
         (self.folder / "sqmpi-superqueen-9-k6-shards").mkdir()
@@ -118,6 +132,46 @@ class Differing(Plans):
         self.assertEqual(self.out("merge", "-o", "m", "c", code=1), "")
         self.assertNotIn("b-file", self.out("status", "c", code=1))
         self.assertNotIn("x", self.files())
+
+
+class Recounted(Plans):
+    """Another counting of the same plan confirms nothing here, but may not contradict it."""
+
+    def assert_disputed(self, *command, other):
+        err = self.assert_differ(*command, files=[])
+        self.assertRegex(err, rf"DIFFER.*{re.escape(other)}")
+
+    def test_a_unit_that_verify_has_proved_wrong(self):
+        for own in (FIRST, "own.ckpt.gz"):
+            run, verified = [*PROBLEM, "--checkpoint", own], own.replace(".ckpt", "-verified.ckpt")
+            self.sqmpi(*run)
+            unit = self.spoil(own)
+            self.sqmpi("verify", own, "--unit", unit, "--checkpoint", verified, code=1)
+            self.assert_disputed("status", own, other=verified)
+            self.assert_disputed(*run, other=verified)
+            self.sqmpi("merge", "-o", own, verified, code=1)
+            self.assertEqual(self.out(*run), self.out(*PROBLEM, "--no-checkpoint"))
+
+    def test_the_same_plan_under_two_default_names(self):
+        named = FIRST.replace(".ckpt", "-backtrack.ckpt")
+        run = [*PROBLEM, "--method", "backtrack", "--checkpoint", named]
+        self.sqmpi(*RUNS[FIRST])
+        self.assertIsNone(self.json(*run)["plans_agree"])
+        self.spoil(named)
+        self.assert_disputed(*run, other=FIRST)
+        self.assert_disputed("status", FIRST, other=named)
+        (self.folder / FIRST).unlink()
+        self.assert_differ(*PROBLEM, "--no-checkpoint", files=[named, "this run"])
+
+    def test_wrong_shards_beside_a_whole_file_until_that_strikes_them(self):
+        shards = [FIRST.replace(".ckpt", f"-shard-{index}-of-2.ckpt") for index in range(2)]
+        for index, name in enumerate(shards):
+            self.sqmpi(*PROBLEM, "--shard", f"{index}/2", "--checkpoint", name)
+        self.spoil(shards[0])
+        self.assert_disputed(*RUNS[FIRST], other=shards[0])
+        self.assertIn("merge them", self.sqmpi(*RUNS[SECOND])[1])
+        self.sqmpi("merge", "-o", FIRST, *shards, code=1)
+        self.assertIs(self.json(*RUNS[FIRST])["plans_agree"], True)
 
 
 class Agreeing(Plans):

@@ -50,5 +50,13 @@ class Disagreement(test_arrays.ArrayCase):
     def test_an_array_with_the_second_plan_last(self):
         self.check(self.an_array, *PLANS)
 
+    def test_a_job_of_verify_that_finds_a_wrong_unit(self):
+        self.one_job(PROBLEM, 0)
+        text = self.text_of(f"{STEM}.ckpt.gz")
+        spoilt = re.sub(r"(?m)^(unit 0 )(\d+)", lambda m: f"{m[1]}{int(m[2]) + 8}", text)
+        self.rewrite(f"{STEM}.ckpt.gz", spoilt)
+        self.one_job(["verify", f"{STEM}.ckpt.gz", "--unit", 0], 1)
+        self.assertIn(f"{STEM}.result.withdrawn", self.files())
+
     def test_pbs(self):
         self.check(self.a_pbs_job, *reversed(PLANS))

@@ -1,5 +1,6 @@
 // sqmpi merge
 #include "checkpoint/merge.h"
+#include "cli/agreement.h"
 #include "cli/names.h"
 #include "cli/neighbours.h"
 #include "cli/result.h"
@@ -53,7 +54,8 @@ static bool tell_outcome(struct cli *cli, const struct merger *merger, struct er
     struct comparison comparison;
     if (!make_result(&ledger->plan, &totals, field_of(merger->contents.last_run, "isa").text,
                      &result, error) ||
-        !compare_with_neighbours(cli, &result, merger->output, false, &comparison, error) ||
+        !compare_with_neighbours(cli, &result, merger->output, merger->inputs, false, &comparison,
+                                 error) ||
         (cli->options.json ? !print_json(cli, merger, &result, error)
                            : !print_result(cli, &result, false, error)) ||
         !refuse_disputes(&totals, merger->output, error) ||

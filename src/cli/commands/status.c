@@ -1,5 +1,5 @@
 // sqmpi status
-#include "cli/neighbours.h"
+#include "cli/agreement.h"
 #include "cli/output.h"
 #include "cli/status/report.h"
 

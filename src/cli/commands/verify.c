@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "checkpoint/contents.h"
 #include "cli/counting.h"
+#include "cli/names.h"
 #include "run/signals.h"
 
 #include <inttypes.h>
@@ -121,7 +122,7 @@ static bool print_text(struct cli *cli, const struct verification *job, struct e
 // The checkpoint chooses the method and the plan, so these commands need name neither.
 static bool advise_repair(const struct verification *job, struct error *error) {
     const struct path recomputed =
-        job->outcome.saved ? job->outcome.checkpoint : name_with_suffix(job->path, "-verified");
+        job->outcome.saved ? job->outcome.checkpoint : name_with_suffix(job->path, VERIFIED);
     char file[4 * PATH_MAX] = "", other[4 * PATH_MAX] = "", first[10 * PATH_MAX] = "";
     append_shell_word(file, sizeof file, job->path);
     append_shell_word(other, sizeof other, recomputed.text);
@@ -153,7 +154,7 @@ static bool recompute(struct cli *cli, struct verification *job, struct error *e
     if (options->dry_run)
         return print_dry_run(cli, outcome,
                              options->checkpoint ? options->checkpoint
-                                                 : name_with_suffix(job->path, "-verified").text,
+                                                 : name_with_suffix(job->path, VERIFIED).text,
                              outcome->share_units - outcome->share_done, error);
     if (!compare_units(cli, job, error) ||
         !(options->json ? print_json : print_text)(cli, job, error))
@@ -173,7 +174,7 @@ static bool warn_of_other_plans(const struct cli *cli, const struct verification
     struct comparison comparison;
     if (cli->options.dry_run)
         return true;
-    if (!compare_with_neighbours(cli, &result, job->path, false, &comparison, error))
+    if (!compare_with_neighbours(cli, &result, job->path, NULL, false, &comparison, error))
         return false;
     if (result.agreement == PLANS_DIFFER)
         report(cli->link->reporter, WARNING,

@@ -65,7 +65,8 @@ static bool assess_plan(struct plan_status *status, struct error *error) {
         make_result(&ledger->plan, &totals, field_of(contents->last_run, "isa").text,
                     &status->result, &status->fault);
     if (!status->result.complete)
-        refuse_disputes(&totals, status->name.text, &status->fault);
+        refuse_disputes(&totals, status->files > 1 ? NULL : contents->plan_source.text,
+                        &status->fault);
     else if (possible)
         judge_result(&status->result, &status->verdict, &status->fault);
     status->evidence = weigh_evidence(ledger);
@@ -144,8 +145,8 @@ static bool read_plans(const struct cli *cli, const struct file_list *files,
     return ok;
 }
 
-static bool compare_plans(const struct cli *cli, struct status_report *report,
-                          struct error *error) {
+static bool compare_plans(const struct cli *cli, const struct file_list *files,
+                          struct status_report *report, struct error *error) {
     struct plan *const known = calloc(report->plan_count, sizeof *known);
     if (!known)
         return FAIL_MEMORY(error);
@@ -157,20 +158,11 @@ static bool compare_plans(const struct cli *cli, struct status_report *report,
         compare_plan(&report->comparison, &result->plan, &result->totals,
                      report->plans[i].name.text);
     }
-    struct file_list searched = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < report->plan_count; i++) {
-        const struct path folder = folder_of(report->plans[i].contents.plan_source.text);
-        bool is_new = report->plans[i].result.complete;
-        for (size_t earlier = 0; earlier < file_count(&searched); earlier++)
-            is_new &= !same_file(folder.text, file_at(&searched, earlier));
-        ok = !is_new ||
-             (add_path(&searched, folder.text, error) &&
-              compare_with_folder(cli, &report->comparison, folder.text, known, finished, error));
-    }
+    const bool ok =
+        !finished || compare_beside(cli, &report->comparison,
+                                    &(struct own_files){files, known, finished, false}, error);
     for (size_t i = 0; i < report->plan_count; i++)
         report->plans[i].result.agreement = report->comparison.agreement;
-    free_file_list(&searched);
     free(known);
     return ok;
 }
@@ -179,10 +171,11 @@ bool gather_report(const struct cli *cli, struct status_report *report, struct e
     struct file_list files = {0};
     bool ok = list_checkpoints(cli->options.operands, &files, error) &&
               read_plans(cli, &files, report, error);
-    free_file_list(&files);
     for (size_t i = 0; ok && i < report->plan_count; i++)
         ok = assess_plan(&report->plans[i], error);
-    return ok && compare_plans(cli, report, error);
+    ok = ok && compare_plans(cli, &files, report, error);
+    free_file_list(&files);
+    return ok;
 }
 
 void destroy_report(struct status_report *report) {
