@@ -30,7 +30,8 @@ static bool needs_classes(const struct sequence *sequence) {
     return sequence->figure != FIGURE_TOTAL;
 }
 
-// The count that gives the board's first term, or all of them. Of two, it is the dearer.
+// The count that gives the board's first term, or all of them. If a figure needs both the total
+// and a symmetric search, this is the total.
 static struct problem leading_problem(const struct sequence *sequence, int n) {
     struct problem problem = problem_of_term(sequence, n, 0);
     if (sequence->subject == SUBJECT_EACH_K)
@@ -91,6 +92,7 @@ static bool find_most_pieces(struct cli *cli, struct board_terms *board, struct 
                 board->n, best.pieces, best.most_possible);
 }
 
+// The total, if it is needed, is the first count, and the symmetric search is the last.
 static bool find_figure(struct board_terms *board, struct error *error) {
     const struct sequence *const sequence = board->sequence;
     u128 figures[FIGURE_KINDS];
@@ -231,7 +233,7 @@ static bool compute_board(struct cli *cli, struct board_terms *board, struct err
         return false;
     struct phrase verdict;
     ok = (!board->complete || judge_terms(board, &verdict, error)) && ok;
-    // A count has said this of itself.
+    // An ordinary count has given its own verdict already.
     if (ok && board->complete && (!board->counts || needs_classes(board->sequence)))
         report(cli->link->reporter, REMARK, "a(%d): %s", board->row.first_index, verdict.text);
     const bool contradicted = !ok && error->code == EXIT_DISAGREEMENT;

@@ -90,5 +90,5 @@ struct problem with_every_k(struct problem problem);
 // The index of the last of `terms`.
 int last_listed_index(const struct sequence *sequence);
 
-// For people: "8 queens", "n superqueens: orbits of 2".
+// For people: "8 queens", "n superqueens, orbits of 2".
 struct phrase describe_sequence(const struct sequence *sequence);

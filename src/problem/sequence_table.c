@@ -2,8 +2,8 @@
 // (oeis.org), by Vaclav Kotesovec, Matthias Engelhardt, Wolfram Schubert, Don Knuth, Alois Heinz,
 // Eric Weisstein and others. The copies date from 2022 to 2026.
 //
-// What an entry leaves out is as in A000170: the total of n queens on the flat n x n board. A count
-// that several sequences have is credited to the first.
+// A field that is left out is as in A000170: the total of n queens on the flat n x n board. The
+// order matters: a verdict cites the first sequence that has the count.
 #include "problem/sequence.h"
 
 // clang-format off

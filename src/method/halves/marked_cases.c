@@ -49,9 +49,9 @@ static int balance(const struct problem *board, int column) {
     return open[0] < open[1] ? open[0] : open[1];
 }
 
-// Weight moves only if the column's queen may be in either half, so it needs at least half of the
-// best balance. Of such columns, the one nearest the middle is the quickest, since its image is a
-// row that the listing searches early.
+// Any column gives the right total, but weight moves only if its queen may be above or below the
+// middle. Of the columns with at least 50% of the best balance, the most central is the quickest,
+// since its image is a row that the listing searches early.
 static int column_to_reweigh(const struct problem *board) {
     const int n = board->n;
     int best = 0, chosen = -1;
@@ -86,7 +86,8 @@ void marked_cases_init(struct marked_cases *cases, const struct problem *problem
 
 uint32_t marked_bottom_columns(int n, uint64_t index) { return nth_subset(n, n / 2, index); }
 
-// It counts the queens of the bottom right quadrant, which a transposition keeps there.
+// The first plan transposes a case if its bottom right quadrant has an odd number of queens, and
+// the second if even. A transposition keeps that number.
 bool is_transposed_case(int n, enum variant variant, uint32_t bottom_columns) {
     return bit_count(bottom_columns >> (n - n / 2)) % 2 != (variant == VARIANT_SECOND);
 }
@@ -99,6 +100,7 @@ int marked_case_terms(const struct marked_cases *cases, uint32_t bottom_columns,
         terms[0] = (struct case_term){&boards[transposed], 1};
         return 1;
     }
+    // A solution weighs 1, less 1 if the case has the losing column, plus 1 if it is of boards[0].
     const unsigned weight = !has_bit(bottom_columns, cases->column);
     terms[0] = (struct case_term){&boards[0], weight + 1};
     terms[1] = (struct case_term){&boards[1], weight};

@@ -20,8 +20,8 @@ struct marked_cases {
     // exchanged, so that to transpose it would only repeat the first plan.
     bool reweighed;
     int column; // if so, the column whose bottom half loses weight
-    // The board and its transpose. If reweighed, they are instead the board with a queen, and with
-    // none, in the half row that gains the weight.
+    // The board and its transpose. If reweighed, the first instead forces a queen into the half row
+    // that gains the weight, by blocking the rest of that row; and the second blocks the half row.
     struct problem boards[2];
 };
 
