@@ -189,6 +189,40 @@ class Check(Case):
                 self.assert_refused(cause, "check", *options, stdin=text)
         self.assertIn("one line", self.sqmpi("check", stdin="(1,2), (2,5),\n(3,8)", code=2)[1])
 
+    def test_no_line_is_lost_at_either_end_of_a_table(self):
+        for text, cause in [
+            ("1,a1,a2,a3,a4\n2,b1,d2,a3,c4", "line 1: "),
+            ("x,a1,a2,a3,a4\n2,b1,d2,a3,c4", "line 1: "),
+            ("No. 1,a1,a2,a3,a4\n2,2,4,1,3", "line 1: "),
+            ("row,col\n1,2\n2,4\n3,1\n4,four", "line 5: "),
+            ("q1,q2,q3,q4\n2,4,1,3\n3,failed", "line 3: "),
+            ("x,y\n(1,2)\n(2,4)", "line 2: "),
+        ]:
+            for joint in ",;\t|":
+                with self.subTest(text, joint=joint):
+                    said = self.sqmpi("check", stdin=text.replace(",", joint), code=2)[1]
+                    self.assertIn(cause, said)
+
+    def test_a_title_may_have_numbers_but_no_list(self):
+        for title, *options in [
+            ("Solution 1/92",),
+            ("N=8, 92 solutions",),
+            ("Solution 1 - 8 queens",),
+            ("Solutions 1-10",),
+            ("Solution 1, 0.02 s",),
+            ("N-Queens (n = 8)", "-n", 4),
+            ("Blocked queens, run5",),
+            ("\u89e31",),
+        ]:
+            with self.subTest(title):
+                text = f"{title}\n2 4 1 3"
+                out, err = self.sqmpi("check", "--piece", "queen", *options, stdin=text)
+                self.assertEqual(out, f"{VALID}\n")
+                self.assertIn("is passed over as a title", err)
+        for line in ["Try 1-3-2", "Try 1/3/2", "N=8, 1 3 next", "At 1, 3 too", "At 1 -3", "And v2"]:
+            with self.subTest(line):
+                self.assert_refused("line 1: cannot read", "check", stdin=f"{line}\n2 4 1 3")
+
     def test_unknown_headings_may_hide_an_index(self):
         headings = ["trial", "north", "east", "south", "west"]
         for joint in (",", ";", "\t", " | "):

@@ -101,6 +101,75 @@ class Marks(Case):
             with self.subTest(text):
                 self.assertIn(cause, self.with_file(text, 8, option, "@F", code=2)[1])
 
+    def assert_each_refused(self, cases, option="--blocked"):
+        for text, cause in cases:
+            with self.subTest(text):
+                self.assertIn(cause, self.with_file(text, 8, option, "@F", code=2)[1])
+
+    def test_columns_first_are_not_transposed(self):
+        heads = ["col,row", "col row", "Column, Row:", "x,y", "Squares (x, y)", "column then row"]
+        for head in heads:
+            for rows in ["1 3\n4 5", "1\t3\n4\t5", "1,3\n4,5", "(1,3)\n(4,5)", "1,3 4,5"]:
+                with self.subTest(head=head, rows=rows):
+                    out, err = self.with_file(f"{head}\n{rows}", 8, "--blocked", "@F", code=None)
+                    self.assertRegex(err, r"squares: \(3,1\) \(5,4\)" if out else r"line \d: ")
+        self.assert_each_refused([("(col,row): (1,3)", "columns first")])
+
+    def test_no_square_is_dropped_as_a_title(self):
+        squares = ["Sc1", "Sa1 Sb2 Sc3", "qb4", "Ac1", "Qxc1", "\u04411", "\u0424c1", "Sc1 broken"]
+        self.assert_each_refused((f"{square}\nd4", "line 1: cannot read") for square in squares)
+        self.assert_each_refused(
+            (f"row,col\n1,3\n{row}".replace(",", joint), "do not match the header")
+            for row in ["2,all", "all,2", "\n2,all", "2,all,broken"]
+            for joint in ",;\t|"
+        )
+        self.assert_each_refused([("row col\n1 3\n2 all", "line 3"), ("c1\nalso 1-3", "line 2")])
+
+    def test_words_that_change_the_meaning_are_refused(self):
+        self.assert_each_refused(
+            [
+                ("blocked rows: 1 2 3", "the label may mean"),
+                ("blocked columns: 1 2 3", "the label may mean"),
+                ("3: 1,2\n4: 5,6", "the label may mean"),
+                ("Given queens\nc1", "another kind"),
+                ('{"square":"c1","status":"given"}', "another kind"),
+                ("id,q1,q2,q3\ngiven,1,3,5", "another kind"),
+                ("blocked (n=6): c1", "size is 6, and N is 8"),
+                ("int: n = 6;\nc1", "size is 6, and N is 8"),
+                ("n = 6, k = 3\nc1", "size is 6, and N is 8"),
+                ("c1\nk = 3, size: 6", "size is 6, and N is 8"),
+            ]
+        )
+        titles = ["Blocked squares", "[blocked]", "These 2 are blocked"]
+        self.assert_each_refused([(f"{title}\nc1", "another kind") for title in titles], "--given")
+
+    def test_pairs_are_not_taken_for_columns(self):
+        texts = ["1,3, 4,5", "1 3   4 5", "1 3\t4 5", "[1,3, 4,5, 2,7, 8,8]", "1 3", "1\t3"]
+        self.assert_each_refused((text, "(row,column)") for text in texts)
+
+    def test_only_what_is_not_known_is_warned_of(self):
+        for text, named in [
+            ("not blocked: c1", "not blocked:"),
+            ("!blocked: c1", "!blocked:"),
+            ("except 1: c1", "except 1:"),
+            ("from,to\na1,a6", "from,to"),
+            ("Blocked rows\n1 2 3", "Blocked rows"),
+            ("free,row,col\n0,1,3\n1,2,4", "free,row,col"),
+            ('{"square":"c1","status":"free"}', "free"),
+            ("Blocked squares:\nc1", None),
+            ("letting n = 8\nletting blocks = [[1,3]]", None),
+            ("Square 1: c1\nSquare 2: d4", None),
+            ("blocked (n=8): c1", None),
+            ("id,row,col\n1,1,3\n2,2,4", None),
+            ('{"n": 8, "cols": [1,5,8,6,3,7,2,4]}', None),
+            ("a1,a2,a3,d4\nb4,c5,d6,e6", None),
+            ("d4,a1,a2,a3\nb4,c5,d6,e6", None),
+        ]:
+            with self.subTest(text):
+                _, err = self.with_file(text, 8, "-q", "--blocked", "@F")
+                self.assertRegex(err, f"warning: .*{named}" if named else r"\A\Z")
+        self.assertEqual(self.out(8, "--piece", "queen", "--blocked", "@F"), "27\n")
+
     def test_it_says_what_it_read(self):
         text, words = "Run 5\n(0,1) (1,3)", ["list", 6, "--given", "@F"]
         warning = "sqmpi: warning: F, line 1: 'Run 5' is passed over as a title\n"

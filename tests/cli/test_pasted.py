@@ -226,6 +226,8 @@ class Pasted(Case):
             squares = [(row, (1 + step * row) % n + 1) for row in range(1, n + 1)]
             text, ordinary = self.random.choice(list(styles(self.random, n, squares).values()))
             text, comment = self.annotated(text)
+            # In a file of marks, even a title declares the size.
+            text = text if option == "check" else text.replace("(n = 8)", f"(n = {n})")
             (self.folder / "F").write_text(text)
             words = ["check", "F"] if option == "check" else ["list", option, "@F"]
             process = self.start(*words, "-n", n, "--piece", "queen", "--json")

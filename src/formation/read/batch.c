@@ -22,12 +22,12 @@ static int listing_width(struct list part) {
     return width > 1 ? width : 0;
 }
 
-// `2 4` on its own is two columns. Several such lines are squares, if they make a whole board.
+// `2 4` alone is two columns, but not as marks. Such lines are squares if they make a whole board.
 static bool deliver_two_numbers(struct reader *reader, struct list part) {
     const struct written top = part.squares[0];
     const bool marks = reader->source.marks, sized = reader->size_line;
     struct written two[] = {{.column = top.row, .line = top.line}, {.column = top.column}};
-    if (part.count == 1 && !(marks && (sized || part.separator != ' ')))
+    if (part.count == 1 && !marks)
         return deliver_list(reader, (struct list){two, 2, .columns = true}, true);
     bool header = !sized && top.row == 0 && top.column == 1; // a data frame's `0,1`
     for (int i = 0; i < part.count; i++)
@@ -41,11 +41,10 @@ static bool deliver_two_numbers(struct reader *reader, struct list part) {
 static bool deliver_part(struct reader *reader, struct list part) {
     if (part.two_numbers)
         return deliver_two_numbers(reader, part);
-    if (reader->source.marks || !part.squares->single || part.count == 1)
+    const bool added_up = part.squares->single && part.count > 1 && !reader->source.marks;
+    const int width = added_up && !part.family ? listing_width(part) : 0;
+    if (!added_up || (!width && part.count <= board_size(reader, part)))
         return deliver_list(reader, part, part.squares->single && part.count == 1);
-    const int width = part.family ? 0 : listing_width(part);
-    if (!width && part.count <= board_size(reader, part))
-        return deliver_list(reader, part, false);
     if (!width || (part.squares[part.count - 1].row != width && part.count <= width + 2))
         return REFUSE(reader, part.squares->line,
                       "the squares from here on may be one placement or several; use brackets");
@@ -59,6 +58,7 @@ static bool deliver_parts(struct reader *reader) {
     struct list part = reader->batch.held;
     reader->batch.parts = reader->batch.held.count = 0;
     reader->batch.room.size = 0;
+    reader->batch.growing = false;
     for (int left = part.count; left > 0; left -= part.count, part.squares += part.count) {
         part.count = 1;
         while (part.count < left && !part.squares[part.count].starts_part)
@@ -146,8 +146,7 @@ bool add_list(struct reader *reader, struct list list) {
         return end_batch(reader) && deliver_list(reader, list, one_number);
     if (two_numbers) {
         *at = (struct written){.row = at[0].column, .column = at[1].column, .line = at->line};
-        list = (struct list){at, 1, .two_numbers = true, .separator = list.separator,
-                             .family = list.family};
+        list = (struct list){at, 1, .two_numbers = true, .family = list.family};
     }
     at->single = !list.columns && (marks || (list.count == 1 && !list.bracketed));
     return (joins_batch(reader, list) || end_batch(reader)) && hold_list(reader, list);
@@ -163,8 +162,4 @@ bool pause_batch(struct reader *reader) {
     return held.count < 2 || held.count < board_size(reader, held) || deliver_parts(reader);
 }
 
-bool end_batch(struct reader *reader) {
-    const bool ended = (!reader->batch.growing || close_part(reader)) && deliver_parts(reader);
-    reader->batch.settled = false;
-    return ended;
-}
+bool end_batch(struct reader *reader) { return pause_batch(reader) && deliver_parts(reader); }

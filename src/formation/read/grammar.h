@@ -5,7 +5,12 @@
 #include "formation/read/reader.h"
 #include "formation/read/tokens.h"
 
+#define ROWS "row|rows|rank|r|i|y"
+#define COLUMNS "col|cols|column|columns|file|c|j|x"
 enum axis { AXIS_NONE, AXIS_ROW, AXIS_COLUMN };
+static inline enum axis axis_named(struct span span) { // anywhere in it; the row, if it names both
+    return has_name(span, ROWS) ? AXIS_ROW : has_name(span, COLUMNS) ? AXIS_COLUMN : AXIS_NONE;
+}
 
 // A square with its numbers as they are written. In a list of columns, its row is zero.
 struct written {
@@ -40,7 +45,7 @@ struct table {
     bool pairs, column_first;   // the header is like `row,col`; like `col,row`
     bool numeric, like_list;    // its series is like `0,1,2`; it is a list too, like `a1,a2,a3`
     bool further;               // it has a cell that is neither the placement's nor an index
-    int rows, last_index;       // of the rows so far; -1 if the last had no index
+    int last_index;             // -1 if the last row had none, and less before the first row
     bool after_gap;             // an empty line came after the last row
 };
 
@@ -49,9 +54,9 @@ struct reader {
     struct line_reader lines;
     struct statement statements[2]; // the one in hand, and that of a header which waits
     struct error *error;
-    int size;                    // the source's, or what the text has declared, or zero
-    long size_line, board_line;  // of the last declaration and the last placement, or zero
-    bool size_is_lone, is_scrap; // that size was `6`, not `n = 6`; that placement is a scrap
+    int size;                   // the source's, or what the text has declared, or zero
+    long size_line, board_line; // of the last declaration and the last placement, or zero
+    bool is_scrap;              // that placement is a scrap
     struct formation board;
     struct buffer room; // for the squares of the list in hand
     struct drawn_row row;
@@ -60,6 +65,7 @@ struct reader {
     bool in_table, below_most; // below solve's `most 1`, a 1x1 board is no scrap
     int title_cells;           // of the title above, which may be a header of unknown words
     enum axis axis;            // that the last list's label named
+    bool column_first;         // a label or title like `col,row` has come, and heads no table
 
     struct batch {
         struct list held; // the squares of all its parts, with the style of the first
@@ -78,8 +84,6 @@ struct reader {
 };
 
 // prose.c. These only look at the tokens. A `size` is the board's, or zero if that is unknown.
-enum axis axis_named(struct span span, int place);
-bool has_name(struct span span, const char *names);
 bool has_digit(struct span span);
 bool names_coordinates(struct span span);
 bool holds_data(struct span span, int size);

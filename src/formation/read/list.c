@@ -12,8 +12,8 @@ static bool take_number(struct span *span, int *number) {
 
 // `3`, or `row: 3`. `axis` comes in as the one that its place says.
 static bool take_coordinate(struct span *span, enum axis *axis, struct written *square) {
-    const bool named = is_sign(*span, 1, ":=") && axis_named(*span, 0);
-    *axis = named ? axis_named(*span, 0) : *axis;
+    const bool named = is_sign(*span, 1, ":=") && is_named(*span, 0, ROWS "|" COLUMNS);
+    *axis = named ? axis_named(slice(*span, 0, 1)) : *axis;
     *span = after(*span, 2 * named);
     return take_number(span, *axis == AXIS_ROW ? &square->row : &square->column);
 }
@@ -65,12 +65,11 @@ static int take_joint(struct span *span, struct list *list) {
 static bool read_items(struct span span, enum item item, struct list *list) {
     for (int gap = 0; span.count; gap = take_joint(&span, list)) {
         struct written square = {.line = span.at->line, .gap = gap};
-        if (item == ITEM_BARE_PAIR && !(take_number(&span, &square.row) && take_sign(&span, ",")))
+        if (item == ITEM_BARE_PAIR &&
+            (is_sign(span, 3, ",") || !take_number(&span, &square.row) || !take_sign(&span, ",")))
             return false;
         if (item == ITEM_SQUARE ? !take_square(&span, &square, list)
                                 : !take_number(&span, &square.column))
-            return false;
-        if (item == ITEM_BARE_PAIR && is_sign(span, 0, ","))
             return false;
         list->squares[list->count++] = square;
     }

@@ -1,16 +1,6 @@
 // The text that holds no placement: titles, labels, and lines that declare the size.
 #include "formation/read/grammar.h"
 
-enum axis axis_named(struct span span, int place) {
-    if (is_named(span, place, "row|rows|rank|r|i|y"))
-        return AXIS_ROW;
-    return is_named(span, place, "col|cols|column|columns|file|c|j|x") ? AXIS_COLUMN : AXIS_NONE;
-}
-
-bool has_name(struct span span, const char *names) {
-    return span.count && (is_named(span, 0, names) || has_name(after(span, 1), names));
-}
-
 bool has_digit(struct span span) {
     for (const struct token *at = span.at; at < span.at + span.count; at++)
         if (is_one_of(*at->text, DIGITS) || at->kind == CHESS || at->kind == NUMERAL)
@@ -38,9 +28,10 @@ static bool is_shuffled(const struct token *number) {
 }
 
 // Two numbers with no word between them, four that fit the board, or one in a pair's brackets.
+// But after a word, `1/92`, `1-10` and `1, 0.02` need a third number, and `n=8` starts no list.
 static bool holds_numbers(struct span span, int size) {
-    bool after_number = false, after_word = false;
-    for (int i = 0, fitting = 0; i < span.count; i++) {
+    bool after_word = false;
+    for (int i = 0, run = 0, fitting = 0; i < span.count; i++) {
         const struct token *const at = &span.at[i];
         const bool word = at->kind == WORD || is_one_letter(at);
         const bool fits = at->value <= (size ? size : MAX_N);
@@ -48,15 +39,18 @@ static bool holds_numbers(struct span span, int size) {
             at->length == 3 && !at->gap && is_sign(span, i - 1, ",") && (!fits || *at->text == '0');
         after_word |= word;
         if (word || (after_word && (is_sign(span, i, ":=") || (is_sign(span, i, "(") && at->gap))))
-            after_number = false; // also in `Run 5: 92` and `Run 5 (8 queens)`
+            run = 0; // also in `Run 5: 92` and `Run 5 (8 queens)`
         if ((at->kind != NUMBER && at->kind != NUMERAL) || thousands)
             continue;
         const int first = is_sign(span, i - 1, ",") ? i - 2 : i; // of the pair that it may be in
         const bool paired = is_sign(span, first - 1, OPENERS) && is_sign(span, first + 1, ",");
+        const bool tied = is_sign(span, i - 1, "-/") && is_kind(span, i - 2, NUMBER);
+        const bool loose = tied ? at[-1].gap == at->gap : at->kind == NUMERAL && isdigit(*at->text);
+        const bool is_size = is_sign(span, i - 1, "=") && is_named(span, i - 2, "n");
+        run = at->value <= LARGEST_BOARD && !is_size ? run + 1 : 0;
         if (paired || (fitting += fits) == 4 || (!is_sign(span, i + 1, ":") && is_shuffled(at)) ||
-            (after_number && at->value <= LARGEST_BOARD))
+            run > (after_word && loose ? 2 : 1))
             return true;
-        after_number = at->value <= LARGEST_BOARD;
     }
     return false;
 }
@@ -65,7 +59,7 @@ static bool holds_numbers(struct span span, int size) {
 bool holds_data(struct span span, int size) {
     for (int i = 0, empties = -1; i < span.count; i++) {
         const bool square = is_kind(span, i, CHESS) && span.at[i].value <= MAX(size, MAX_N);
-        if (square || is_kind(span, i, FEN) ||
+        if (square || is_kind(span, i, NEAR_SQUARE) || is_kind(span, i, FEN) ||
             (is_sign(span, i, EMPTY_SIGNS) && empties >= 0 && ++empties == 2))
             return true;
         if (!is_sign(span, i, EMPTY_SIGNS SEPARATORS))
@@ -88,16 +82,15 @@ int label_length(struct span span, int size) {
     int length = 0;
     for (int next; (next = length + find_sign(after(span, length), ":=")) < span.count;)
         length = next + 1;
-    // `q1: (1,2)` has a label, but `c1: (1,2)` and `q1:q6` start with a square.
-    const bool name = length == 2 && is_one_of(*span.at->text, "QqSs") && !is_kind(span, 2, CHESS);
     const struct span label = slice(span, 0, length); // `row 3:` is one, but not `row=1, col=2, x=`
     const bool assigns = find_sign(label, ":=") < length - 1 && names_coordinates(label);
-    return name || !(assigns || holds_data(label, size)) ? length : 0;
+    return assigns || holds_data(label, size) ? 0 : length;
 }
 
-// The number in `n = 6`, or NULL.
+// The number in `n = 6`, `letting n be 6` or `int: n = 6`, if that is the whole span; or NULL.
 const struct token *declared_size(struct span span) {
-    int at = is_named(span, 0, "letting|let|int|param|const|board");
+    const int start = is_named(span, 0, "letting|let|int|param|const|board");
+    int at = start + is_sign(span, start, ":");
     if (!is_named(span, at++, "n|size"))
         return NULL;
     while (is_sign(span, at, ":=" SEPARATORS) || is_named(span, at, "be"))

@@ -3,13 +3,13 @@
 
 #define GIVEN "given|init"
 #define BLOCKED "blocked|blocks|block"
-#define KINDS GIVEN "|" BLOCKED
-#define USUAL_LABELS "solution|queen|queens|square|squares|cols|columns"
+#define USUAL "solution|queen|queens|square|squares|board|letting|n|id|index|" ROWS "|" COLUMNS
 // What --json prints beside `n` and `squares`.
 #define OWN "k|piece|board|columns|valid|attacks|engaged|orbit|proved|most_possible|seed|read_from_"
 #define KEYS "squares|cols|columns|rows|x|y" // whose list must be the only one in its object
 #define LONE "a lone number may be a size, a count or columns; if those, put a space between"
 enum { MOST_NESTED = 8, TABLE_FAMILY = 1 }; // The latter sets a table's lists apart from others.
+enum role { LABEL, TITLE, HEADER };
 
 static bool end_all(struct reader *reader) {
     reader->axis = AXIS_NONE;
@@ -17,24 +17,8 @@ static bool end_all(struct reader *reader) {
     return end_diagram(reader) && end_batch(reader);
 }
 
-static bool warn(struct reader *reader, struct span span, const char *fate) {
-    report(reader->source.reporter, WARNING, "%s, line %ld: '%s' %s", reader->source.name,
-           span.at->line, quote(span).text, fate);
-    return true;
-}
-
-static bool skip(struct reader *reader, struct span header) {
-    return end_all(reader) && (!has_digit(header) || warn(reader, header, "is taken for a header"));
-}
-
-// A lone number is a size only at the top of the text, or where the placements above had one too.
-static bool declare_size(struct reader *reader, const struct token *number, bool lone) {
+static bool declare_size(struct reader *reader, const struct token *number) {
     const int n = number->value, asked = reader->source.size;
-    const bool holding = reader->batch.parts || reader->diagram.rows;
-    const bool after_size = !holding && reader->size_line > reader->board_line;
-    const bool after_unsized = (holding || reader->board_line) && !reader->size_is_lone;
-    if (lone && (n > LARGEST_BOARD || after_size || after_unsized))
-        return REFUSE(reader, number->line, LONE);
     if (n < 1 || n > LARGEST_BOARD || (asked && n != asked))
         return REFUSE(reader, number->line, "the file says that the size is %d, and N is %s%d", n,
                       asked ? "" : "1 to ", asked ? asked : LARGEST_BOARD);
@@ -43,43 +27,56 @@ static bool declare_size(struct reader *reader, const struct token *number, bool
         *reader->source.declared = n;
     reader->size = n;
     reader->size_line = number->line;
-    reader->size_is_lone = lone;
     return ended;
 }
 
-// Refuses a label that calls the squares something else, and names one that might.
-static bool check_label(struct reader *reader, struct span label) {
-    const struct token *const size = declared_size(slice(label, 0, MIN(3, label.count))); // `n=8:`
-    if (size && size->value != reader->size && !declare_size(reader, size, false))
-        return false;
-    if (has_name(label, reader->source.blocked ? GIVEN : BLOCKED))
-        return REFUSE(reader, label.at->line, "'%s' is another kind of square", quote(label).text);
-    const bool known = !label.count || has_digit(label) || has_name(label, KINDS "|" USUAL_LABELS);
-    return known || !reader->source.marks || warn(reader, label, "is taken to change nothing");
+// Heeds the words around the placements. A label binds: it may declare the size, and must not name
+// the other kind of square. Among marks all words bind, and any that is not known is warned of.
+static bool heed(struct reader *reader, struct span words, enum role role) {
+    static const char *const fates[] = {"is taken to change nothing", "is passed over as a title",
+                                        "is taken for a header"};
+    const bool marks = reader->source.marks;
+    const bool heads = words.count <= (is_sign(words, words.count - 1, ":=") ? 3 : 1); // `blocked:`
+    if ((marks || role == LABEL || heads) &&
+        has_name(words, reader->source.blocked ? GIVEN : BLOCKED))
+        return REFUSE(reader, words.at->line, "'%s' is another kind of square", quote(words).text);
+    bool known = role != TITLE || !axis_named(words);
+    for (int i = 0; i < words.count; i++) {
+        const bool binds = (marks || (role == LABEL && i == 0)) && is_kind(words, i + 2, NUMBER);
+        if (binds && is_named(words, i, "n|size") && is_sign(words, i + 1, ":=") &&
+            words.at[i + 2].value != reader->size && !declare_size(reader, &words.at[i + 2]))
+            return false;
+        if (binds && is_kind(words, i, NUMBER) && is_sign(words, i + 1, "-"))
+            return REFUSE(reader, words.at->line, "'%s' may hold a range", quote(words).text);
+        reader->column_first |= !reader->in_table && is_named(words, i, COLUMNS) &&
+                                (is_named(words, i + 1, ROWS) || is_named(words, i + 2, ROWS));
+        known &= is_named(words, i, GIVEN "|" BLOCKED "|" USUAL) || is_kind(words, i, NUMBER) ||
+                 is_sign(words, i, ":=.#" SEPARATORS OPENERS CLOSERS);
+    }
+    const bool notable = (marks && !known) || (role != LABEL && has_digit(words));
+    if (notable && !(role == TITLE && reader->below_most))
+        report(reader->source.reporter, WARNING, "%s, line %ld: '%s' %s", reader->source.name,
+               words.at->line, quote(words).text, fates[role]);
+    return true;
 }
 
-static bool take_title(struct reader *reader, struct span title) {
-    const struct span words = unpadded(title);
-    const bool heads = words.count <= (is_sign(words, words.count - 1, ":=") ? 3 : 1); // `blocked:`
-    if (!end_all(reader) || (heads && has_name(words, KINDS) && !check_label(reader, words)))
-        return false;
-    struct table table;
-    read_header(title, reader->size, &table);
-    const bool no_index = table.delimiter == ' ' || is_named(words, 0, "first|one");
-    reader->title_cells = no_index ? 0 : table.headings;
+// take_line has tried the title as a header, and so counted its cells.
+static bool take_title(struct reader *reader, struct span words) {
+    const bool ended = end_all(reader);
+    const bool no_index = reader->table.delimiter == ' ' || is_named(words, 0, "first|one");
+    reader->title_cells = no_index ? 0 : reader->table.headings;
     reader->below_most = words.count <= 5 && is_named(words, words.count - 2, "most|least");
-    const bool notable = has_digit(words) || (reader->source.marks && has_name(words, "col"));
-    return !notable || reader->below_most || warn(reader, words, "is passed over as a title");
+    return ended && heed(reader, words, TITLE);
 }
 
 // Why a list of numbers may be something other than the column of each row, or NULL.
 static const char *doubt_about(struct reader *reader, struct list list, struct span label) {
-    const enum axis axis = axis_named(label, 0);
-    const bool is_short = list.count != 2 && list.count < board_size(reader, list);
+    const enum axis axis = axis_named(label);
+    const bool is_short = list.count < board_size(reader, list);
     const struct list rest = {list.squares + 1, list.count - 1, .columns = true};
     const bool marks = reader->source.marks;
     const bool headed = !label.count && !list.bracketed && list.count == reader->title_cells;
-    if (list.doubt || (list.first_cell_empty && is_short))
+    if (list.doubt || (list.first_cell_empty && is_short && list.count != 2))
         return list.doubt ? list.doubt : "the first cell is empty, so a row may have no column";
     if (axis && reader->axis && axis != reader->axis)
         return "this and the list before may be the rows and the columns of one placement";
@@ -91,16 +88,20 @@ static const char *doubt_about(struct reader *reader, struct list list, struct s
 }
 
 // A list with more pieces than its board has rows is cut at its wide gaps: `2 4 1 3   3 1 4 2`.
+// Among marks, gaps that cut numbers into twos may mean pairs: `1,3, 4,5`.
 static bool add_lists_abreast(struct reader *reader, struct list list) {
-    const int n = MAX(board_size(reader, list), 1);
+    const bool marks = reader->source.marks;
+    const int n = marks ? 2 : MAX(board_size(reader, list), 1), wider = marks ? 1 : 2;
     int narrowest = HUGE_NUMBER, wide = 0, misplaced = list.count % n;
     for (int i = 1; i < list.count; i++)
         narrowest = MIN(narrowest, list.squares[i].gap);
     for (int i = 1; i < list.count; i++) {
-        wide += list.squares[i].gap >= narrowest + 2;
-        misplaced += (list.squares[i].gap >= narrowest + 2) != (i % n == 0);
+        wide += list.squares[i].gap >= narrowest + wider;
+        misplaced += (list.squares[i].gap >= narrowest + wider) != (i % n == 0);
     }
-    if (reader->source.marks || list.count <= n || list.bracketed || !wide)
+    if (marks && list.columns && wide && !misplaced)
+        return REFUSE(reader, list.squares->line, "this may be columns or pairs; use (row,column)");
+    if (marks || list.count <= n || list.bracketed || !wide)
         return add_list(reader, list);
     if (misplaced)
         return REFUSE(reader, list.squares->line, "a wide gap may part placements, or an index");
@@ -112,20 +113,16 @@ static bool add_lists_abreast(struct reader *reader, struct list list) {
 }
 
 static bool take_list(struct reader *reader, struct list list, struct span label) {
+    if (!heed(reader, label, LABEL) || !heed(reader, list.name, LABEL))
+        return false;
+    if (reader->column_first && (list.columns ? list.count == 2 : !list.squares->chess))
+        return REFUSE(reader, list.squares->line, "the heading puts columns first; swap them");
     const char *const doubt = list.columns ? doubt_about(reader, list, label) : NULL;
     if (doubt)
         return REFUSE(reader, list.squares->line, "%s; or write (row,column) pairs", doubt);
-    reader->axis = list.columns ? axis_named(label, 0) : AXIS_NONE;
+    reader->axis = list.columns ? axis_named(label) : AXIS_NONE;
     list.family = stem_of(label) + stem_of(list.name) + (reader->in_table ? TABLE_FAMILY : 0);
-    return check_label(reader, label) && check_label(reader, list.name) && end_diagram(reader) &&
-           add_lists_abreast(reader, list);
-}
-
-static bool take_row(struct reader *reader) {
-    const struct drawn_row *const row = &reader->row;
-    if (row->cells == 1 && is_one_of(row->sign[0], ".-_") && reader->size != 1)
-        return pause_diagram(reader) && pause_batch(reader); // the OEIS's empty line
-    return (row->faint ? pause_batch(reader) : end_batch(reader)) && add_row(reader, row);
+    return end_diagram(reader) && add_lists_abreast(reader, list);
 }
 
 // Takes the next member of a collection. A comma parts them, or nothing between two brackets.
@@ -150,7 +147,7 @@ static bool take_collection(struct reader *reader, struct span members, int dept
     int length = 0;
     for (struct span rest = members, member; read && next_member(&rest, &member);) {
         const struct span value = after(member, label_length(member, 0));
-        read = !declared_size(member) || declare_size(reader, declared_size(member), false);
+        read = !declared_size(member) || declare_size(reader, declared_size(member));
         if (own || value.at == member.at || !is_sign(value, 0, "([") || is_title(value, 0))
             continue;
         unlike |= (length && value.count != length) || is_named(member, 0, KEYS);
@@ -176,30 +173,34 @@ static bool take_value(struct reader *reader, struct span span, int depth) {
     const struct span whole = unpadded(span);
     const struct span label = slice(whole, 0, label_length(whole, reader->size));
     const struct span rest = label.count ? after(whole, label.count) : span, value = unpadded(rest);
-    const bool number = value.count == 1 && is_kind(value, 0, NUMBER), top = !depth;
+    const bool number = is_number(value), top = !depth;
+    // These only look like rows: the size 100, the OEIS's dot for an empty line, and `wait: ...`.
     const bool is_size = number && value.at->value == reader->size && reader->size >= 100;
-    if (!is_size && read_row(reader, span)) // A size like 100 or 101 would pass for a row of bits.
-        return take_row(reader);
-    if (!whole.count)
+    const bool dot = span.count == 1 && is_sign(span, 0, ".-_") && reader->size != 1;
+    const struct drawn_row *const row = &reader->row;
+    if (!is_size && !dot && (!label.count || value.count > 2) && read_row(reader, rest) &&
+        (!label.count || reader->diagram.rows || row->spaced || strpbrk(row->sign, PIECE_SIGNS)))
+        return heed(reader, label, LABEL) &&
+               (row->faint ? pause_batch(reader) : end_batch(reader)) && add_row(reader, row);
+    if (!whole.count || dot)
         return pause_diagram(reader) && pause_batch(reader);
     if (top && declared_size(whole))
-        return declare_size(reader, declared_size(whole), false);
-    if (number && !label.count && value.at->value != 1)
-        return top ? declare_size(reader, value.at, true) : REFUSE(reader, value.at->line, LONE);
-    if (label.count && value.count > 2 && read_row(reader, rest) &&
-        (reader->diagram.rows || reader->row.spaced || strpbrk(reader->row.sign, PIECE_SIGNS)))
-        return check_label(reader, label) && take_row(reader); // but not `wait: ...`
+        return declare_size(reader, declared_size(whole));
+    const bool first = top && !reader->size_line && !reader->board_line && !reader->batch.parts &&
+                       !reader->diagram.rows && number && value.at->value <= LARGEST_BOARD;
+    if (number && !label.count && value.at->value != 1) // is a size, if it comes first
+        return first ? declare_size(reader, value.at) : REFUSE(reader, value.at->line, LONE);
     struct list list;
     if (value.count && !(label.count && number) && read_list(reader, rest, &list))
         return take_list(reader, list, label);
     if (value.count == 1 && is_kind(value, 0, FEN))
-        return check_label(reader, label) && end_all(reader) && deliver_fen(reader, value.at);
+        return heed(reader, label, LABEL) && end_all(reader) && deliver_fen(reader, value.at);
     if (depth < MOST_NESTED && is_enclosed(value) &&
         (is_sign(value, 0, "{") || !is_title(value, reader->size)))
-        return check_label(reader, label) &&
+        return heed(reader, label, LABEL) &&
                take_collection(reader, slice(value, 1, value.count - 1), depth);
     if ((top || label.count || is_enclosed(value)) && is_title(span, reader->size))
-        return take_title(reader, span);
+        return take_title(reader, whole);
     return REFUSE(reader, whole.at->line,
                   "cannot read '%s' as columns, (row,column) pairs, chess squares or a row of a "
                   "diagram; write out a range, and put # before a note or title",
@@ -208,7 +209,7 @@ static bool take_value(struct reader *reader, struct span span, int depth) {
 
 static bool take_table_row(struct reader *reader, struct span index, struct span cells, long line) {
     struct table *const table = &reader->table;
-    const int number = index.count == 1 && is_kind(index, 0, NUMBER) ? index.at->value : -1;
+    const int number = is_number(index) ? index.at->value : -1;
     const bool two = cells.count == (table->delimiter == ' ' ? 2 : 3) &&
                      is_kind(cells, 0, NUMBER) && is_kind(cells, cells.count - 1, NUMBER);
     if (table->further)
@@ -221,10 +222,9 @@ static bool take_table_row(struct reader *reader, struct span index, struct span
     if (counts ? number != table->last_index + 1 : table->pairs && number < 0 && index.count)
         return REFUSE(reader, line, "a cell beside the placement's is no index that counts up");
     table->last_index = number;
-    table->rows++;
     table->after_gap = false;
     if (!table->pairs)
-        return take_value(reader, cells, 1);
+        return heed(reader, index, LABEL) && take_value(reader, cells, 1);
     const int both[] = {cells.at->value, cells.at[cells.count - 1].value};
     struct written square = {both[table->column_first], both[!table->column_first], .line = line};
     return add_list(reader, (struct list){&square, 1, .family = TABLE_FAMILY});
@@ -234,7 +234,7 @@ static bool take_table_row(struct reader *reader, struct span index, struct span
 static bool settle_header(struct reader *reader, struct span next) {
     struct table *const table = &reader->table;
     const struct span header = reader->header;
-    struct span index = {0}, cells;
+    struct span index = {0}, cells = {0};
     reader->header.count = 0;
     const bool spaced = table->delimiter == ' ';
     const bool above_row = next.count && is_row_of(table, next, &index, &cells);
@@ -242,7 +242,7 @@ static bool settle_header(struct reader *reader, struct span next) {
     const bool labels = !table->further && (table->numeric || !has_digit(header));
     if (labels && (table->like_list || spaced || !above_row) && read_row(reader, next) &&
         reader->row.width == table->width)
-        return skip(reader, header);
+        return end_all(reader) && heed(reader, header, HEADER);
     // `1,2,3,4` above `2,4,1,3` is refused, as is `run 1 2 3 4` above `run 2 4 1 3`, unless
     // something shows that it is one list of several.
     const unsigned label = table->numeric ? stem_of(slice(header, 0, 1)) : 0;
@@ -255,9 +255,10 @@ static bool settle_header(struct reader *reader, struct span next) {
                       quote(header).text);
     }
     // `row,col` above `1,2` starts a table. Above no row, it is passed over unless it has a digit.
-    table->further |= has_name(header, KINDS);
+    table->further |= has_name(header, GIVEN "|" BLOCKED);
     reader->in_table = above_row;
-    return !above_row && has_digit(header) ? take_value(reader, header, 0) : skip(reader, header);
+    const bool data = has_digit(header) && (!above_row || is_kind(cells, 0, CHESS)); // `x,a1,a2`
+    return data ? take_value(reader, header, 0) : end_all(reader) && heed(reader, header, HEADER);
 }
 
 // Tries the forms that span lines, which are those of tables. take_value has the rest.
@@ -283,7 +284,7 @@ static bool take_line(struct reader *reader, struct span line) {
     if (read_row(reader, line) || !read_header(line, reader->size, table))
         return take_value(reader, line, 0);
     if (reader->diagram.rows && table->width == reader->diagram.width && table->numeric)
-        return skip(reader, line);
+        return end_all(reader) && heed(reader, line, HEADER);
     reader->header = line;
     return true;
 }
@@ -320,8 +321,7 @@ static bool read_file(struct reader *reader) {
     if (outcome == LINE_FAILED ||
         (reader->header.count && !settle_header(reader, slice(tokens, 0, 0))) || !end_all(reader))
         return false;
-    if (reader->size_line > reader->board_line &&
-        (reader->size_is_lone || reader->size != reader->board.n))
+    if (reader->size_line > reader->board_line && reader->size != reader->board.n)
         return REFUSE(reader, reader->size_line, "no placement follows this size or lone number");
     if (!reader->board_line)
         return REFUSE(reader, MAX(reader->lines.number - 1, 1), "the input ends with no placement");
@@ -335,7 +335,7 @@ static bool read_typed(struct reader *reader, const char *text) {
         return false;
     if (!read_list(reader, (struct span){all->tokens.data, all->count}, &list) || list.columns)
         return REFUSE(reader, 0, "cannot read '%s' as squares like '(1,3) c9'", excerpt(text).text);
-    return check_label(reader, list.name) && deliver_list(reader, list, false);
+    return heed(reader, list.name, LABEL) && deliver_list(reader, list, false);
 }
 
 bool read_formations(struct source source, struct error *error) {

@@ -3,7 +3,7 @@
 #include "formation/read/grammar.h"
 
 #define INDEXES "id|index|idx|no|nr|number|#|solution|sol|board|row|run|n|size|unnamed"
-enum { MOST_CELLS = LARGEST_BOARD + 2 };
+enum { MOST_CELLS = LARGEST_BOARD + 2, NO_ROW_YET = -2 };
 
 static char delimiter_of(struct span line) {
     const char *delimiter = "\t;|, ";
@@ -56,13 +56,13 @@ bool read_header(struct span line, int size, struct table *table) {
     const bool indexed = !cells->count || is_named(*cells, 0, labelled ? "unnamed" : INDEXES);
     int axis_cell[3] = {-1, -1, -1}, words = 0; // the cell that names each axis, and the wordy ones
     for (int i = 0; i < count; i++) {
-        axis_cell[cells[i].count == 1 ? axis_named(cells[i], 0) : AXIS_NONE] = i;
+        axis_cell[cells[i].count == 1 ? axis_named(cells[i]) : AXIS_NONE] = i;
         words += i && is_title(cells[i], 0) && !has_digit(cells[i]);
     }
     const int row = axis_cell[AXIS_ROW], column = axis_cell[AXIS_COLUMN];
     const int start = indexed || series_length(cells) < 2 ? 1 : 0;
     const int series = count < MOST_CELLS ? series_length(cells + start) : 0;
-    *table = (struct table){delimiter, count, start, series, .last_index = -1};
+    *table = (struct table){delimiter, count, start, series, .last_index = NO_ROW_YET};
     table->pairs = series < 3 && MIN(row, column) >= 0 && (!spaced || abs(row - column) == 1);
     table->numeric = series > 1 && !stem_of(cells[start]);
     if (table->pairs) {
@@ -78,8 +78,9 @@ bool read_header(struct span line, int size, struct table *table) {
     const int files = series == size ? 8 : MAX(8, size);
     const bool chess = is_kind(*cells, 0, CHESS) && letter_of(cells->at) <= files;
     table->like_list = table->start == 0 && !table->further && (table->numeric || chess);
+    // With a digit or a label before the series, as in `1,a1,a2,a3`, the line may be a row.
     const bool unmistakable = table->pairs || (!table->numeric && !spaced && series > 2);
-    return unmistakable || (!table->further && (indexed || start == 0));
+    return (unmistakable && !(start && labelled)) || (!table->further && (indexed || start == 0));
 }
 
 // Whether the line is meant for the table. Gives its index, which may be empty, and the placement's
@@ -88,21 +89,22 @@ bool is_row_of(const struct table *table, struct span line, struct span *index, 
     struct span cells[MOST_CELLS + 1];
     const int count = split(line, table->delimiter, cells);
     // The rows may have an index though the header has no cell for it. The first row shows that.
-    const bool indexed = table->rows ? table->last_index >= 0 : count == table->width + 1;
-    const int start = MAX(table->start, indexed ? 1 : 0);
-    const int end = MIN(start + table->width, MOST_CELLS);
+    const bool wider = table->last_index == NO_ROW_YET && count == table->width + 1;
+    const int start = MAX(table->start, wider || table->last_index >= 0 ? 1 : 0);
+    const int end = table->further ? table->headings : MIN(start + table->width, MOST_CELLS);
     const struct span last = cells[end - 1];
     const struct span rest = unpadded(after(line, (int)(cells[start].at - line.at)));
     const bool matches = count == end || (count < end && !is_kind(rest, 0, NUMBER)); // like `Q,,`
     *index = start > 0 ? cells[start - 1] : slice(line, 0, 0);
     *own = slice(cells[start], 0, matches ? (int)(last.at + last.count - cells[start].at) : 0);
-    if (table->further)
-        return count == table->headings && !is_title(line, 0);
+    const bool spaced = table->delimiter == ' ';
+    if (is_title(line, 0)) // `2,all` and `all,2` are bad rows, but `Solution 2` is a title.
+        return spaced ? is_number(*cells) && matches : is_number(*cells) || is_number(last);
     const bool values = !rest.count || is_kind(line, 0, NUMBER) || is_kind(rest, 0, NUMBER) ||
                         is_sign(rest, 0, PIECE_SIGNS EMPTY_SIGNS);
-    if (!values || delimiter_of(line) != table->delimiter || (table->rows && is_title(line, 0)))
+    if (!values || delimiter_of(line) != table->delimiter)
         return false;
-    if (table->after_gap || table->delimiter == ' ')
+    if (table->after_gap || spaced)
         return matches && (start == 0 || index->count);
-    return matches || start > 0 || table->pairs;
+    return matches || (!table->further && (start > 0 || table->pairs));
 }

@@ -48,10 +48,12 @@ static struct token scan(const char *at, bool inside_run) {
     if (!length || (*at == 'Q' && is_chess_square(at + 1)) ||
         strspn(at, PIECE_SIGNS EMPTY_SIGNS) >= length)
         return sign;
-    struct token word = {WORD, (int)length, .value = 1, .text = at}; // so NaN fits every board
+    const bool two_bytes = (*at & 0xE0) == 0xC0; // to each letter, as in Cyrillic
+    if (is_one_of(at[length], DIGITS) && length <= (two_bytes ? 4 : at[1] == 'x' ? 3 : 2))
+        return token_of(NEAR_SQUARE, length, NULL);
+    const struct token word = {WORD, (int)length, .text = at}; // As a numeral, it fits any board.
     const bool datum = is_named((struct span){&word, 1}, 0, "nan|na|none|null|nil|inf|true|false");
-    word.kind = datum || goes_on == is_foreign_digit ? NUMERAL : WORD;
-    return word;
+    return token_of(datum || goes_on == is_foreign_digit ? NUMERAL : WORD, length, "1");
 }
 
 // `// ` starts one before a word. # does, except in `Solution #1`, `#REF!` and a table's heading.

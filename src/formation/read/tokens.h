@@ -17,12 +17,13 @@
 enum { LONGEST_STATEMENT = 4 << 20, HUGE_NUMBER = 1000000, TAB_WIDTH = 8 };
 
 enum token_kind {
-    NUMBER,  // 4, or 4.0
-    NUMERAL, // a value that no placement has: 2.5, 12:30, NaN, TRUE, or another script's digits
-    CHESS,   // c1, whose value is its row
-    FEN,     // 2Q1/Q3/3Q/1Q2 w - - 0 1
-    WORD,    // or a date
-    SIGN,    // any other character, and each letter of a word that is all signs, like OQOO
+    NUMBER,      // 4, or 4.0
+    NUMERAL,     // a value that no placement has: 2.5, 12:30, NaN, TRUE, or another script's digits
+    CHESS,       // c1, whose value is its row
+    NEAR_SQUARE, // the letters of Sc1, Qxc1, or c1 in Cyrillic, which no form reads
+    FEN,         // 2Q1/Q3/3Q/1Q2 w - - 0 1
+    WORD,        // or a date
+    SIGN,        // any other character, and each letter of a word that is all signs, like OQOO
 };
 
 struct token {
@@ -62,10 +63,14 @@ static inline struct span after(struct span s, int n) { return slice(s, n, s.cou
 static inline bool is_kind(struct span s, int place, enum token_kind kind) {
     return place >= 0 && place < s.count && s.at[place].kind == kind;
 }
+static inline bool is_number(struct span s) { return s.count == 1 && is_kind(s, 0, NUMBER); }
 static inline bool is_sign(struct span s, int place, const char *signs) {
     return is_kind(s, place, SIGN) && is_one_of(s.at[place].sign, signs);
 }
 bool is_named(struct span span, int place, const char *names); // like "row|col", in any case
+static inline bool has_name(struct span s, const char *names) {
+    return s.count && (is_named(s, 0, names) || has_name(after(s, 1), names));
+}
 int find_sign(struct span span, const char *signs); // outside all brackets; or the span's count
 static inline bool is_enclosed(struct span s) {     // in one pair of brackets
     return is_sign(s, 0, OPENERS) && find_sign(after(s, 1), CLOSERS) == s.count - 2;
