@@ -11,7 +11,8 @@ TRIANGLES = {"conflicts": 181499, "engaged": 181500, "components": 181501, "larg
 
 def table(name):
     lines = (RESULTS / name).read_text().splitlines()
-    return dict(map(int, line.split()) for line in lines if not line.startswith("#"))
+    rows = [tuple(map(int, line.split())) for line in lines if not line.startswith("#")]
+    return {row[0] if len(row) == 2 else row[:-1]: row[-1] for row in rows}
 
 
 def entries(status):
@@ -24,6 +25,15 @@ def entries(status):
             for name, number in TRIANGLES.items()
             for k, value in enumerate(status[name])
         ]
+    if "by_pieces" in status and status["piece"] == "queen":
+        start = n * (n + 1) // 2
+        row = [
+            ("b348129.txt", start + k, int(value)) for k, value in enumerate(status["by_pieces"])
+        ]
+        return [*row, ("b287227.txt", n, count)]
+    if "by_pieces" in status:
+        by_k = enumerate(status["by_pieces"])
+        return [("superqueens-by-k.txt", (n, k), int(value)) for k, value in by_k]
     if "shifts" in status:
         kept = published("A051906")[n] + int(status["shifts"]) + n * n * (count + 2 * quarter)
         return [("b053994.txt", n // 2, kept / (8 * n * n))]

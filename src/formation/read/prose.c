@@ -84,7 +84,8 @@ int label_length(struct span span, int size) {
         length = next + 1;
     const struct span label = slice(span, 0, length); // `row 3:` is one, but not `row=1, col=2, x=`
     const bool assigns = find_sign(label, ":=") < length - 1 && names_coordinates(label);
-    return assigns || holds_data(label, size) ? 0 : length;
+    const bool name = length == 2 && is_one_of(*span.at->text, "QqSs") && !is_kind(span, 2, CHESS);
+    return !name && (assigns || holds_data(label, size)) ? 0 : length; // `q1:`, but not `q1:q6`
 }
 
 // The number in `n = 6`, `letting n be 6` or `int: n = 6`, if that is the whole span; or NULL.

@@ -1,6 +1,5 @@
 // Reads placements as people paste them, by the grammar in docs/formations.md. Each line is read
 // whole, or is a title or header, or is refused with its number.
-//
 // tokens.c cuts a line into tokens. reader.c tries the forms on them, which are in prose.c, list.c,
 // table.c and diagram.c. batch.c adds lists up to placements, and board.c hands those out.
 #pragma once
